@@ -1,0 +1,1 @@
+"""What is installed: skill files, and what cannot load and why."""

@@ -1,0 +1,56 @@
+"""Splits a skill file into its frontmatter and body, as leniently as the host does and no more."""
+
+import re
+
+import yaml
+
+LONGEST_FRONTMATTER = 65_536
+DEEPEST_NESTING = 40
+_FENCED = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
+_ONE_LINE_VALUE = re.compile(r"^([\w-]+):[ \t]+(\S.*)$", re.MULTILINE)
+_NEEDS_QUOTES = re.compile(r": |:$|^[\[{*&!%@`]")
+
+# The base loader builds only strings, lists and mappings, so no tag in a file constructs an object.
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+def split(text: str) -> tuple[dict[str, object], str, str]:
+    """The keys, the body, and what was wrong with the frontmatter ("" if nothing)."""
+    fenced = _FENCED.match(text, endpos=LONGEST_FRONTMATTER)
+    if not fenced:
+        return {}, text, "no frontmatter: the file must open with a block between two --- lines"
+    source, body = fenced[1], text[fenced.end() :].lstrip("\n")
+    try:
+        return _mapping(source), body, ""
+    except yaml.YAMLError as error:
+        cause = _describe(error)
+    try:
+        keys = _mapping(_ONE_LINE_VALUE.sub(_quoted, source).expandtabs(2))
+    except yaml.YAMLError:
+        return {}, body, f"the frontmatter is not valid YAML, so all its keys are lost: {cause}"
+    return keys, body, f"a frontmatter value needs quotes: {cause}"
+
+
+def _mapping(source: str) -> dict[str, object]:
+    depth = 0
+    for event in yaml.parse(source, _Loader):  # libyaml recurses when loading, and would crash.
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > DEEPEST_NESTING:
+            raise yaml.YAMLError(f"it nests more than {DEEPEST_NESTING} levels deep")
+    keys = yaml.load(source, _Loader) or {}
+    if not isinstance(keys, dict):
+        raise yaml.YAMLError("it is not a list of `key: value` lines")
+    return keys
+
+
+def _quoted(line: re.Match[str]) -> str:
+    key, value = line[1], line[2].rstrip()
+    if value[0] in "\"'" or not _NEEDS_QUOTES.search(value):
+        return line[0]
+    return "{}: '{}'".format(key, value.replace("'", "''"))
+
+
+def _describe(error: yaml.YAMLError) -> str:
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        return f"line {error.problem_mark.line + 2}: {error.problem}"
+    return str(error).split("\n")[0]

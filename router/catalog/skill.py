@@ -1,0 +1,73 @@
+"""A skill as read from its file."""
+
+import os
+import stat
+from dataclasses import dataclass, field
+
+from router.catalog import frontmatter
+
+# The largest of 4,000 public skills is under 300 kB.
+LARGEST_FILE = 2_000_000
+_TRIGGER_KEYS = ("triggers", "trigger", "trigger_phrases", "keywords", "tags")
+
+
+@dataclass
+class Skill:
+    description: str
+    body: str = ""
+    alias: str = ""
+    when_to_use: str = ""
+    triggers: list[str] = field(default_factory=list)
+    described: bool = True  # False where the first line of the body stands in for a description.
+    manual_only: bool = False
+    user_invocable: bool = True
+    needs_path: bool = False  # The host loads it only after a file that matches `paths:` is read.
+    readable: bool = True
+    problem: str = ""
+
+
+def read_skill(path: str) -> Skill:
+    """Never raises: a file that cannot be used comes back marked, so that it affects no other."""
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            return _unreadable("not a regular file")
+        if status.st_size > LARGEST_FILE:
+            return _unreadable(f"larger than {LARGEST_FILE // 1_000_000} MB")
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            text = file.read()
+    except OSError as error:
+        return _unreadable(str(error.strerror))
+    return _unreadable("not UTF-8 text: save it as UTF-8") if "\0" in text[:200] else parse_skill(text)
+
+
+def _unreadable(reason: str) -> Skill:
+    return Skill("", problem=reason, readable=False)
+
+
+def parse_skill(text: str) -> Skill:
+    keys, body, problem = frontmatter.split(text)
+    description = _text(keys.get("description"))
+    metadata = keys.get("metadata")
+    holders = (keys, metadata) if isinstance(metadata, dict) else (keys,)
+    return Skill(
+        description=description or _text(body.lstrip().partition("\n")[0].lstrip("#")),
+        body=body,
+        alias=_text(keys.get("name")),
+        when_to_use=_text(keys.get("when_to_use")),
+        triggers=[item for holder in holders for key in _TRIGGER_KEYS for item in _items(holder.get(key))],
+        described=bool(description),
+        manual_only=_text(keys.get("disable-model-invocation")).lower() in ("true", "yes", "on", "1"),
+        user_invocable=_text(keys.get("user-invocable")) != "false",
+        needs_path=any(pattern.strip(" */") for pattern in _items(keys.get("paths"))),
+        problem=problem or ("" if description else "no description"),
+    )
+
+
+def _text(value: object) -> str:
+    return " ".join(value.split()) if isinstance(value, str) else ""
+
+
+def _items(value: object) -> list[str]:
+    items = value if isinstance(value, list) else _text(value).split(",")
+    return [text for item in items[:200] if (text := _text(item)[:200])]

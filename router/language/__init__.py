@@ -1,0 +1,1 @@
+"""Text to terms, the request inside a message, and the never-activate rules."""

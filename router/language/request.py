@@ -1,0 +1,121 @@
+"""The request inside a message: what is asked, apart from what is only mentioned or not wanted."""
+
+from router.language.pastes import split_pastes
+from router.language.terms import clauses
+from router.language.wordlists import phrase_length
+
+# A request stands at one end of a long message, so the middle is not read.
+LONGEST_MESSAGE = 12_000
+LONGEST_REQUEST = 3_000
+LONGEST_MENTION = 1_500
+# A few quoted words are a name or a term of art; more are somebody else's text.
+LONGEST_QUOTED_NAME = 4
+_QUOTES = {'"': '"', "“": "”", "„": "“", "«": "»", "`": "`", "'": "'", "‘": "’"}
+_PUNCTUATION = ".,;:!?()[]<>*" + "".join(_QUOTES) + "".join(_QUOTES.values())
+_SENTENCE_ENDS = (".", "?", "!", "？", "。", "！")
+_TURNING_WORDS = frozenset(("but", "just", "instead", "only", "so", "then", "because"))
+# After a subject, "don't" reports a symptom ("the totals don't add up") and forbids nothing.
+_STATEMENT_NEGATIONS = frozenset(("dont", "do", "never", "skip"))
+_BEFORE_A_PROHIBITION = frozenset(("and", "but", "please", "pls", "so", "just", "also", "i", "we", "you", "ok"))
+
+
+class Sentence:
+    def __init__(self, text: str) -> None:
+        self.clauses = [wanted for clause in clauses(text) for wanted in _wanted_parts(clause)]
+        self.words = [word for clause in self.clauses for word in clause]
+        self.is_question = text.rstrip("!. ").endswith(("?", "？"))
+
+
+class Request:
+    """A message, read once for the rules and the scorer."""
+
+    def __init__(self, message: str) -> None:
+        self.opening = message.lstrip()[:200]
+        written, pasted = split_pastes(_ends(message))
+        self.tokens: list[str] = []  # As typed, for spotting a skill called by name.
+        self.files: list[str] = []
+        self.sentences: list[Sentence] = []
+        for line in _shortened("\n".join(written), LONGEST_REQUEST).split("\n"):
+            self._read_line(line.split(), pasted)
+        self.mentioned = _shortened("\n".join(pasted), LONGEST_MENTION)
+        self.clauses = [clause for sentence in self.sentences for clause in sentence.clauses]
+        self.words = [word for clause in self.clauses for word in clause]
+
+    def _read_line(self, tokens: list[str], mentioned: list[str]) -> None:
+        sentence: list[str] = []
+        for token in _without_quotations(tokens, mentioned):
+            self.tokens.append(token)
+            bare = token.lstrip("([<@`'\"").rstrip(_PUNCTUATION)
+            if _is_location(bare):
+                self.files.append(bare)
+                sentence.append("," + token[len(token.rstrip(_PUNCTUATION)) :])
+            else:
+                sentence.append(token)
+            if token.endswith(_SENTENCE_ENDS):
+                self.sentences.append(Sentence(" ".join(sentence)))
+                sentence = []
+        if sentence:
+            self.sentences.append(Sentence(" ".join(sentence)))
+
+
+def _ends(message: str) -> str:
+    """A very long message without its middle, and without the pastes that the cut would leave open."""
+    if len(message) <= LONGEST_MESSAGE:
+        return message
+    half = LONGEST_MESSAGE // 2
+    head, middle, tail = message[:half], message[half:-half], message[-half:]
+    marks = ["```"] * (middle.count("```") % 2)
+    opened = middle.count("<pasted_content") - middle.count("</pasted_content")
+    if opened:
+        marks.append("<pasted_content>" if opened > 0 else "</pasted_content>")
+    return "\n".join([head.rpartition("\n")[0] or head, *marks, tail.partition("\n")[2] or tail])
+
+
+def _shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit // 2]}\n{text[-limit // 2 :]}"
+
+
+def _without_quotations(tokens: list[str], quotations: list[str]) -> list[str]:
+    kept: list[str] = []
+    start, closing = 0, ""
+    for token in tokens:
+        if not closing and token[0] in _QUOTES:
+            start, closing = len(kept), _QUOTES[token[0]]
+        kept.append(token)
+        if closing and len(token) > 1 and token.rstrip(".,;:!?)").endswith(closing):
+            if len(kept) - start > LONGEST_QUOTED_NAME:
+                quotations.append(" ".join(kept[start:]))
+                kept[start:] = [","]
+            closing = ""
+    return kept
+
+
+def _is_location(token: str) -> bool:
+    """A URL, a path or a file's name, but not "CI/CD", "e.g." or "Node.js"."""
+    if not token.isascii():
+        return "://" in token or token.count("/") > 1
+    stem, _, extension = token.rpartition(".")
+    if "/" in token or "\\" in token:
+        return "." in token or token[0] in "/~" or token[-1] == "/" or token.startswith("src/") or ":" in token
+    is_product = extension.lower() in ("js", "net") and stem[:1].isupper()
+    return len(stem) > 1 and 1 < len(extension) < 6 and extension[0].islower() and not is_product
+
+
+def _wanted_parts(clause: list[str]) -> list[list[str]]:
+    """A clause without what it negates: "don't X but Y" leaves Y."""
+    parts: list[list[str]] = [[]]
+    negated = False
+    for at, word in enumerate(clause):
+        if negated and word in _TURNING_WORDS:
+            negated = False
+            parts.append([])
+        negated = negated or _negates(clause, at)
+        if not negated:
+            parts[-1].append(word)
+    return [part for part in parts if part]
+
+
+def _negates(clause: list[str], at: int) -> bool:
+    if not phrase_length("negation", clause, at) or phrase_length("not_negation", clause, at):
+        return False
+    return clause[at] not in _STATEMENT_NEGATIONS or at == 0 or clause[at - 1] in _BEFORE_A_PROHIBITION

@@ -1,0 +1,101 @@
+"""The never-activate rules: messages that stay unrouted whatever they score."""
+
+from router.language.request import Request, Sentence
+from router.language.terms import is_ideograph, stems
+from router.language.wordlists import entries
+
+SHORT_MESSAGE = 6
+_HOST_TAGS = ("<task-notification", "<local-command-", "<command-name", "<command-message", "<bash-")
+_AUXILIARIES = frozenset(
+    """is isnt are arent am was wasnt were does doesnt did didnt has hasnt should shall
+    can could will would wont may might""".split()
+)
+# "Do my invoices" and "have a look" are orders; "do we need it" and "have you seen it" are questions.
+_ALSO_IMPERATIVE = frozenset(("do", "dont", "have"))
+_SUBJECTS = frozenset(("i", "you", "u", "we", "they", "these", "those"))
+_POLITE_OPENINGS = (
+    *(f"{modal} {who} " for modal in ("can", "could", "would", "will") for who in ("you", "u", "we")),
+    *("can i get ", "can i have ", "could i get ", "could i have ", "can someone ", "do you mind "),
+    *("is there a way ", "is there any way ", "is it possible ", "would it be possible ", "are you able "),
+)
+_OPEN_QUESTION_WORDS = frozenset(("how", "what", "whats", "why", "which", "where", "who"))
+_WANTING_WORDS = frozenset(("need", "needs", "want", "help", "give", "get", "please", "pls"))
+_LEAD_INS = frozenset(("and", "but", "so", "also", "wait", "actually", "now"))
+_CALLING_WORDS = frozenset(("use", "using", "invoke", "load", "call", "does", "via"))
+
+
+def is_host_traffic(message: str) -> bool:
+    return message.lstrip().startswith(_HOST_TAGS)
+
+
+def slash_command(message: str) -> str:
+    """The name of the command that a message opens with, or "". A path is not a command."""
+    first = (message.lstrip()[:200].split() or [""])[0]
+    return first[1:] if first.startswith("/") and "/" not in first[1:] else ""
+
+
+def reason_for_silence(request: Request) -> str:
+    """The rule that keeps this message unrouted, or "". These rules need no index."""
+    if is_host_traffic(request.opening):
+        return "the host sent this message"
+    if slash_command(request.opening):
+        return "the message is a slash command"
+    if not request.words:
+        return "the message asks for nothing"
+    said = [sentence for sentence in request.sentences if not _is_chat(sentence.words)]
+    if not said:
+        return "the message is casual chat"
+    if all(_is_yes_no_question(sentence) for sentence in said):
+        return "the message is a yes/no question"
+    if _length(request) < SHORT_MESSAGE and not _has_task(request.words):
+        return "the message is under six words and holds no task"
+    return ""
+
+
+def names_called(request: Request) -> list[str]:
+    """Words that the message uses as a skill's name. Each counts only if such a skill exists."""
+    typed = [token.strip(".,;:!?()*'\"`").lower() for token in request.tokens]
+    called = []
+    for before, word, after in zip(["", *typed], typed, [*typed[1:], ""], strict=False):
+        if word[:1] in ("/", "$"):
+            called.append(word[1:])
+        elif "skill" in (before, after) or (before in _CALLING_WORDS and ("-" in word or ":" in word)):
+            called.append(word)
+    return called
+
+
+def _length(request: Request) -> float:
+    ideographs = sum(is_ideograph(word[0]) for word in request.words)
+    return max(len(request.tokens), len(request.words) - 0.3 * ideographs)
+
+
+def _subject(words: list[str]) -> list[str]:
+    return stems([word for word in words if word not in entries("chat")])
+
+
+def _is_chat(words: list[str]) -> bool:
+    return not _subject(words) and entries("trouble").isdisjoint(words)
+
+
+def _has_task(words: list[str]) -> bool:
+    """An order, a complaint, a question, or a thing spelled out in full: "birthday party invitation"."""
+    asking = (entries("task_verbs"), entries("trouble"), _OPEN_QUESTION_WORDS, _WANTING_WORDS)
+    return words[0] == "do" or any(not listed.isdisjoint(words) for listed in asking) or len(_subject(words)) > 2
+
+
+def _is_yes_no_question(sentence: Sentence) -> bool:
+    words = sentence.words
+    start = next((at for at, word in enumerate(words) if word not in entries("chat") | _LEAD_INS), 0)
+    first, second, *rest = [*words[start:], "", ""]
+    if " ".join([first, second, *rest[:3]]).startswith(_POLITE_OPENINGS):
+        return False
+    if first not in _AUXILIARIES and not (first in _ALSO_IMPERATIVE and second in _SUBJECTS):
+        return False
+    # "Is it slow, and why?", "is it A or B?" and "is it slow, if so fix it" want more than a yes or a no.
+    wants_more = ("or" in rest and "not" not in rest) or not _OPEN_QUESTION_WORDS.isdisjoint(rest)
+    return not wants_more and not any(_orders(clause) for clause in sentence.clauses[1:])
+
+
+def _orders(clause: list[str]) -> bool:
+    lead = next((word for word in clause if word not in ("if", "so", "not", "then", "please", "and")), "")
+    return lead in entries("task_verbs") or " ".join(clause).startswith(_POLITE_OPENINGS)
