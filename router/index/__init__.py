@@ -1,0 +1,1 @@
+"""Building the index, storing it and reading it."""

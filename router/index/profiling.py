@@ -1,0 +1,113 @@
+"""Turns a skill into its profile: a weighted term vector, trigger phrases and traits."""
+
+import itertools
+import marshal
+import math
+import re
+from array import array
+from collections import Counter
+
+from router.catalog.entry import Entry
+from router.catalog.skill import Skill, read_skill
+from router.index.fields import Fields, fields_of
+from router.index.profile import (
+    BODY,
+    DESCRIPTION,
+    FULL_WEIGHT,
+    NAME,
+    SINGLE,
+    Phrase,
+    Profile,
+    bare_name,
+    key_of,
+)
+from router.language.background import usage
+from router.language.terms import stems, text_terms, words
+from router.language.wordlists import entries
+
+# Each field's place, its weight, and the count at which repeating a term has half its full effect.
+FIELDS = {
+    "name": (NAME, 3.0, 1),
+    "description": (DESCRIPTION, 2.0, 2),
+    "prefix": (BODY, 1.0, 1),
+    "usage": (BODY, 1.0, 1),
+    "headings": (BODY, 0.4, 1),
+    "body": (BODY, 0.45, 5),
+    "code": (BODY, 0.25, 1),
+}
+HALF_SATURATION = 3.0
+MOST_PHRASES_OF_A_KIND = 60
+LONGEST_PHRASE = 12
+_INSISTS = re.compile(r"\balways[ -]trigger|\bproactively\b", re.IGNORECASE)
+
+
+def read_profile(entry: Entry) -> Profile:
+    return profile_of(entry, read_skill(entry.path))
+
+
+def profile_of(entry: Entry, skill: Skill) -> Profile:
+    fields = fields_of(entry.name, skill)
+    terms = sorted(_weighted_terms(fields))
+    weights = bytes(weight for _, weight, _ in terms)
+    parts = {
+        "keys": array("I", (key for key, _, _ in terms)).tobytes(),
+        "weights": weights,
+        "places": bytes(places for _, _, places in terms),
+        "norm": math.hypot(*weights) / FULL_WEIGHT,
+        "alias": skill.alias[:100],
+        "problem": skill.problem,
+        "traits": _traits(entry, skill),
+        "phrases": _phrases(fields),
+        "gist": " ".join(dict.fromkeys(stems(words(fields.texts["description"])))),
+    }
+    return Profile(entry, marshal.dumps(parts))
+
+
+def _weighted_terms(fields: Fields) -> list[tuple[int, int, int]]:
+    totals: dict[str, float] = {}
+    places: dict[str, int] = {}
+    for field, (place, weight, half) in FIELDS.items():
+        for term, count in Counter(text_terms(fields.texts[field])).items():
+            totals[term] = totals.get(term, 0) + weight * count * (1 + half) / (count + half)
+            places[term] = places.get(term, 0 if " " in term else SINGLE) | place
+    return [
+        (key_of(term), round(FULL_WEIGHT * total / (total + HALF_SATURATION)), places[term])
+        for term, total in totals.items()
+    ]
+
+
+def _phrases(fields: Fields) -> list[Phrase]:
+    found: dict[frozenset[str], Phrase] = {}
+    for kind, texts in fields.phrases.items():
+        room = len(found) + MOST_PHRASES_OF_A_KIND
+        for text in texts:
+            spelled = words(text)
+            phrase = tuple(dict.fromkeys(stems(spelled)))
+            if 0 < len(phrase) <= LONGEST_PHRASE and len(found) < room:
+                rarity = sum(usage(stem).rarity for stem in phrase)
+                found.setdefault(frozenset(phrase), (kind, " ".join(spelled), phrase, rarity))
+    return list(found.values())
+
+
+def _traits(entry: Entry, skill: Skill) -> tuple[str, ...]:
+    traits = {
+        "unreadable": not skill.readable,
+        "manual_only": skill.manual_only,
+        "model_only": not skill.user_invocable,
+        "needs_path": skill.needs_path,
+        "unlisted": entry.origin == "plugin" and not skill.described,
+        "insists": bool(_INSISTS.search(f"{skill.description} {skill.when_to_use}")),
+        "outward": _acts_outward(entry.name, skill.description),
+    }
+    return tuple(trait for trait, holds in traits.items() if holds)
+
+
+def _acts_outward(name: str, description: str) -> bool:
+    """Whether the skill itself deploys, sends or deletes, going by the verbs that it leads with."""
+    outward = entries("outward")
+    named = words(bare_name(name))
+    opening = ["and", *words(description.partition(". ")[0])[:6]]
+    verbs = [word for before, word in itertools.pairwise(opening) if before in ("and", "to")]
+    # In a longer name, these are more often nouns: "release-notes", "blog-post".
+    verbs += [word for word in named if len(named) == 1 or word not in ("release", "post", "push", "pay")]
+    return any(verb in outward or verb.removesuffix("s") in outward for verb in verbs)

@@ -1,0 +1,1 @@
+"""Trigger, intent, domain, the tiebreaks and the decision."""

@@ -1,0 +1,101 @@
+"""From scores to an action: the bands, the tiebreaks, and everything that keeps the router quiet."""
+
+from router.catalog.entry import ORIGINS
+from router.index.library import MANUAL_ONLY, Gate, Library
+from router.index.profile import Profile
+from router.language.request import Request
+from router.language.rules import names_called, reason_for_silence
+from router.scoring.curves import Candidate, award_points, measure
+from router.scoring.query import Context
+from router.scoring.weights import WEIGHTS
+
+USE, HINT = 7, 5
+CLOSE_CALL = 0.2
+
+
+class Decision:
+    def __init__(self, action: str, reason: str, ranking: list[Candidate]) -> None:
+        self.action = action  # "use", "hint" or "none".
+        self.reason = reason
+        self.ranking = ranking
+
+    @property
+    def skill(self) -> str | None:
+        return None if self.action == "none" else self.ranking[0].name
+
+    @property
+    def notice(self) -> str:
+        """The line that the user sees."""
+        return {"use": f"Using skill: {self.skill}", "hint": f"Hint: {self.skill} — invoking"}.get(self.action, "")
+
+
+def rank(request: Request, context: Context, library: Library) -> list[Candidate]:
+    candidates, manner = measure(request, context, library)
+    award_points(candidates, manner, WEIGHTS)
+    return in_order(candidates, library.gate)
+
+
+def in_order(candidates: list[Candidate], gate: Gate) -> list[Candidate]:
+    """Best first, with the winner of a close call in front."""
+    ranking = sorted(candidates, key=lambda candidate: (-candidate.exact_score, candidate.name))
+    close = [candidate for candidate in ranking if _is_close_call(ranking[0], candidate)]
+    if len(close) < 2:
+        return ranking
+    last_used = gate.last_used()
+    # Stable sorts, from the last tiebreak to the first.
+    close.sort(key=lambda c: (-c.score, c.name))
+    close.sort(key=lambda c: last_used.get(c.name, ""), reverse=True)
+    close.sort(
+        key=lambda c: (
+            c.manual_only,
+            "insists" not in c.profile.traits,
+            ORIGINS.index(c.profile.entry.origin),
+        )
+    )
+    return close[:1] + [candidate for candidate in ranking if candidate is not close[0]]
+
+
+def _is_close_call(best: Candidate, other: Candidate) -> bool:
+    """A tiebreak never turns a match into silence."""
+    is_near = round(best.score - other.score, 1) <= CLOSE_CALL or best.profile.is_twin_of(other.profile)
+    return is_near and (other.score >= HINT or best.score < HINT)
+
+
+def decide(request: Request, context: Context, library: Library, attended: bool = True) -> Decision:
+    ranking = rank(request, context, library)
+    if reason := rule_against(request, library):
+        return Decision("none", reason, ranking)
+    return by_band(ranking, attended)
+
+
+def by_band(ranking: list[Candidate], attended: bool) -> Decision:
+    if not ranking:
+        return Decision("none", "no skill shares a word with the request", ranking)
+    best = ranking[0]
+    scored = f"{best.name} scores {best.score}"
+    if best.score < HINT:
+        return Decision("none", f"the best skill, {best.name}, scores {best.score}, which is under {HINT}", ranking)
+    if best.manual_only:
+        return Decision("none", f"{scored} but {MANUAL_ONLY}", ranking)
+    if best.score >= USE:
+        return Decision("use", f"{scored}, which is {USE} or more", ranking)
+    if caution := _reason_for_caution(best.profile, attended):
+        return Decision("none", f"{scored}, and {caution} needs {USE}", ranking)
+    return Decision("hint", f"{scored}, which is {HINT} or more but under {USE}", ranking)
+
+
+def _reason_for_caution(profile: Profile, attended: bool) -> str:
+    """A hint invokes, so it is withheld where a wrong guess costs more."""
+    if not attended:
+        return "an unattended run"
+    if profile.entry.is_command:
+        return "a command file"
+    if profile.entry.origin == "bundled":
+        return "a bundled skill"
+    return "a skill that acts on the outside world" if "outward" in profile.traits else ""
+
+
+def rule_against(request: Request, library: Library) -> str:
+    """The never-activate rule that applies, or ""."""
+    named = next(filter(None, map(library.find, names_called(request))), None)
+    return reason_for_silence(request) or (f"the message names the skill {named.name} itself" if named else "")

@@ -1,0 +1,1 @@
+"""Scripts that derive the shipped word statistics and curves from labelled suites."""

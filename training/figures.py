@@ -1,0 +1,45 @@
+"""Decides trials with a set of weights, as the hook would, and prints the rates."""
+
+from collections import defaultdict
+from statistics import mean
+
+from router.index.library import Gate
+from router.scoring.curves import award_points
+from router.scoring.decision import by_band, in_order
+from training.trials import QUIET, Trial
+
+Weights = dict[str, dict[str, float]]
+Outcome = tuple[Trial, dict[str, bool]]
+COLUMNS = ("top1", "hit", "wrong", "false", "error", "use_ok", "hint_ok", "use_share", "context", "lang_hit")
+
+
+def outcome(trial: Trial, weights: Weights) -> Outcome:
+    award_points(trial.candidates, trial.manner, weights)
+    ranking = in_order(trial.candidates, Gate())
+    action = "none" if trial.silenced else by_band(ranking, attended=True).action
+    kind, fired = trial.case["kind"], action != "none"
+    right = bool(ranking) and ranking[0].name in trial.case["expect"]
+    facts = {f"{action}_ok": right}
+    if kind == "wanted":
+        facts |= {"top1": right, "hit": fired and right, "wrong": fired and not right}
+        facts |= {"use_share": action == "use"} if fired and right else {}
+    elif kind in QUIET:
+        facts["false"] = fired
+    else:
+        facts |= {"context": right} if kind == "context" else {"lang_hit": fired and right}
+    return trial, facts
+
+
+def print_figures(outcomes: list[Outcome]) -> None:
+    """Each rate is a mean over suites, in percent."""
+    seen: dict[tuple[str, str], dict[str, dict[str, list[bool]]]] = {}
+    for trial, facts in outcomes:
+        columns = seen.setdefault((trial.family, trial.setting), defaultdict(lambda: defaultdict(list)))
+        for column, fact in facts.items():
+            columns[column][trial.suite].append(fact)
+    print(" " * 26 + "".join(f"{column:>10}" for column in COLUMNS))
+    for (family, setting), columns in seen.items():
+        rates = {column: 100 * mean(map(mean, suites.values())) for column, suites in columns.items()}
+        rates["error"] = (100 - rates["hit"] + rates["false"]) / 2
+        cells = (f"{rates[column]:10.1f}" if column in rates else f"{'-':>10}" for column in COLUMNS)
+        print(f"{family + ', ' + setting:26}" + "".join(cells))

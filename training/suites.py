@@ -1,0 +1,17 @@
+"""Reads a folder of public skills (skills.jsonl.gz) and labelled suites (suites/*.json)."""
+
+import gzip
+import json
+from pathlib import Path
+from typing import Any
+
+Row = dict[str, Any]
+
+
+def read_skills(folder: Path) -> list[Row]:
+    with gzip.open(folder / "skills.jsonl.gz", "rt", encoding="utf-8") as rows:
+        return [json.loads(row) for row in rows]
+
+
+def read_suites(folder: Path) -> dict[str, Row]:
+    return {path.stem: json.loads(path.read_bytes()) for path in sorted(folder.glob("suites/*.json"))}
