@@ -1,0 +1,43 @@
+"""The `sm` command."""
+
+import io
+import sys
+
+import click
+
+from router import __version__
+from router.commands import init, match, status, switch
+from router.errors import UserError
+from router.text import printable
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (UserError, OSError) as error:
+            raise click.ClickException(printable(str(error))) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="skill-matcher %(version)s")
+def sm() -> None:
+    """Names the right agent skill for each message, or stays silent.
+
+    \b
+    Example:
+      sm init
+      sm match "turn these notes into a slide deck"
+    """
+
+
+for command in (init.init, match.match, status.status, switch.on, switch.off):
+    sm.add_command(command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    sm(prog_name="sm")

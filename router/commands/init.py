@@ -1,0 +1,68 @@
+"""`sm init`."""
+
+import os
+
+import click
+
+from router.commands.common import current_library, json_option, report
+from router.home import STORED, home, remove
+from router.hosts.claude import flag
+from router.hosts.claude.places import Places
+from router.text import count
+
+
+@click.command()
+@click.option("--project", is_flag=True, help="Only for this folder, in .claude/settings.local.json.")
+@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+@click.option("--uninstall", is_flag=True, help="Remove the hooks, the /sm command and the CLAUDE.md block.")
+@click.option("--purge", is_flag=True, help="With --uninstall: delete the stored data too.")
+@json_option
+def init(project: bool, dry_run: bool, uninstall: bool, purge: bool, as_json: bool) -> None:
+    """Register the hooks and /sm with Claude Code, and build the index.
+
+    Example: sm init --dry-run
+    """
+    from router.hosts.claude.install import Target, plan_install, plan_uninstall
+
+    if purge and not uninstall:
+        raise click.UsageError("--purge goes with --uninstall")
+    places = Places()
+    edits = (plan_uninstall if uninstall else plan_install)(Target.of(places, project))
+    for edit in [] if dry_run else edits:
+        edit.apply()
+    verbs = ("Would remove", "Removed") if uninstall else ("Would write", "Wrote")
+    lines = [f"{verbs[not dry_run]} {edit.what} {'from' if uninstall else 'to'} {edit.path}" for edit in edits]
+    lines = lines or [
+        "Not installed here: nothing to remove." if uninstall else "Already installed: nothing to change."
+    ]
+    facts: dict[str, object] = {"dry_run": dry_run, "changed": [edit.path for edit in edits]}
+    if purge:
+        facts["purged"] = home()
+        lines.append(f"{'Would delete' if dry_run else 'Deleted'} the data in {home()}")
+        if not dry_run:
+            _purge()
+    elif not uninstall:
+        facts["skills"] = found = len(places.scan().entries) if dry_run else current_library(places).size
+        lines.append(f"Found {count(found, 'skill')}.")
+        if not flag.is_on(places):
+            lines.append("Routing is off; sm on resumes it.")
+        elif not dry_run:
+            lines.append("Start Claude Code and type a task; /sm shows the controls.")
+    report(as_json, facts, lines)
+
+
+def _purge() -> None:
+    """Deletes only what the router stores: $SM_HOME may have been pointed at a folder that holds more."""
+    import shutil
+
+    from router.index.builder import builder_lock
+
+    with builder_lock(wait=True):
+        for path in map(home, STORED):
+            if os.path.isdir(path) and not os.path.islink(path):
+                shutil.rmtree(path)
+            else:
+                remove(path)
+    for folder in (home("cache"), home()):
+        if os.path.isdir(folder) and not os.path.islink(folder) and not os.listdir(folder):
+            os.rmdir(folder)

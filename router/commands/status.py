@@ -1,0 +1,49 @@
+"""`sm status`."""
+
+import os
+from collections import Counter
+
+import click
+
+from router import __version__
+from router.commands.common import current_library, json_option, report
+from router.home import home
+from router.hosts.claude import flag
+from router.hosts.claude.places import Places
+from router.text import count
+
+
+@click.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Show whether routing is on, where the hook is, and how many skills it sees.
+
+    Example: sm status --json
+    """
+    from router.hosts.claude.install import registered_commands
+
+    places = Places()
+    library = current_library(places)
+    origins = Counter(entry.origin for entry in library.entries())
+    hooks = [path for path in places.settings_files() if registered_commands(path)]
+    routing, log = "on" if flag.is_on(places) else "off", home("hook.log")
+    last_error = "".join(flag.read(log).decode(errors="replace").splitlines()[-1:])
+    facts = {
+        "version": __version__,
+        "routing": routing,
+        "flag_file": flag.file_in_force(places),
+        "hook_files": hooks,
+        "skills": library.size,
+        "origins": origins,
+        "home": home(),
+        "last_error": last_error or None,
+    }
+    by_origin = ", ".join(f"{number:,} {origin}" for origin, number in origins.most_common())
+    lines = [
+        f"Routing  {routing}"
+        + (f" (flag in {path})" if os.path.exists(path := flag.file_in_force(places)) else ""),
+        f"Hook     {', '.join(hooks) or 'not installed: run sm init'}",
+        f"Library  {count(library.size, 'skill')}" + (f" ({by_origin})" if origins else ""),
+        f"Data     {home()}",
+    ]
+    report(as_json, facts, lines + ([f"Last error in {log}: {last_error}"] if last_error else []))

@@ -1,0 +1,1 @@
+"""Adapters for the agents that call the hook."""

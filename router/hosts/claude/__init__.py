@@ -1,0 +1,1 @@
+"""Claude Code: its folders, settings, transcript and replies."""

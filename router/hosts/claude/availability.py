@@ -1,0 +1,61 @@
+"""Which skills Claude Code will let the model invoke: its switches, and its listing in this conversation."""
+
+import os
+
+from router.hosts.claude.places import Places
+from router.index.library import MANUAL_ONLY, Gate, Library
+from router.index.profile import Profile
+from router.session.conversation import Conversation
+from router.session.history import last_used, moment
+
+# How long the host may take to notice a new file.
+NOTICE_SECONDS = 5
+
+
+class ClaudeGate(Gate):
+    def __init__(self, library: Library, places: Places, conversation: Conversation) -> None:
+        self._switches = library.switches
+        self._places = places
+        self._conversation = conversation
+
+    def last_used(self) -> dict[str, str]:
+        return last_used()
+
+    def barrier(self, profile: Profile) -> str:
+        name, origin, switches = profile.name, profile.entry.origin, self._switches
+        overridable = origin != "plugin"
+        if (overridable and name in switches["off"]) or (
+            origin in switches["origins_off"] and name != "plugin-authoring"
+        ):
+            return "is switched off in Claude Code's settings"
+        if own := super().barrier(profile):
+            return own
+        if overridable and name in switches["manual"]:
+            return MANUAL_ONLY
+        if rule := next((rule for rule in switches["denied"] if _denies(rule, profile)), ""):
+            return f"is refused by the permission rule {rule}"
+        if f"\n{name}\n" in self._conversation.listing:
+            return ""
+        if "needs_path" in profile.traits:
+            return "is not loaded until a file that matches its `paths:` is read"
+        if self._conversation.listing and "unlisted" not in profile.traits and not self._is_new(profile):
+            return "is not among the skills that Claude Code loaded in this conversation"
+        return ""
+
+    def _is_new(self, profile: Profile) -> bool:
+        """Whether the skill came, or was switched on, too recently for the listing to show it."""
+        if not profile.entry.path:
+            return False
+        # A folder that is moved or linked into place leaves its files' times as they were.
+        paths = [profile.entry.path, os.path.dirname(profile.entry.path), *self._places.settings_files()]
+        changed = max((os.lstat(path).st_ctime for path in paths if os.path.lexists(path)), default=0)
+        conversation = self._conversation
+        return moment(changed) > conversation.listed_at and moment(changed + NOTICE_SECONDS) > conversation.turn_at
+
+
+def _denies(rule: str, profile: Profile) -> bool:
+    pattern = rule[len("Skill(") : -1].lstrip("/") or "*"
+    names = (profile.name, profile.alias)
+    if pattern.endswith("*"):
+        return any(name.startswith(pattern.removesuffix("*").rstrip(" :")) for name in names if name)
+    return pattern in names

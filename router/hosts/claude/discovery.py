@@ -1,0 +1,36 @@
+"""Finds skills as Claude Code does: the same folders, names and precedence."""
+
+from router.catalog.scan import Scan
+from router.hosts.claude.places import Places
+from router.hosts.claude.plugins import add_plugins, read_json
+from router.shapes import mapping, texts
+
+
+def discover(places: Places) -> Scan:
+    scan = Scan()
+    configs = [(places.config, "user"), *((config, "project") for config in places.project_configs)]
+    for config, origin in configs:
+        scan.add_skills(f"{config}/skills", origin)
+    for config, origin in configs:
+        scan.add_commands(f"{config}/commands", origin)
+    settings = [read_json(scan, path) for path in places.settings_files()]
+    add_plugins(scan, places, _merged(settings, "enabledPlugins"))
+    scan.entries.pop("sm", None)  # The router's own command.
+    overrides = _merged(settings, "skillOverrides")
+    no_bundled = [layer["disableBundledSkills"] for layer in settings if "disableBundledSkills" in layer]
+    scan.switches = {
+        "off": [name for name, value in overrides.items() if value == "off"],
+        "manual": [name for name, value in overrides.items() if value == "user-invocable-only"],
+        "denied": [
+            rule
+            for layer in settings
+            for rule in texts(mapping(layer.get("permissions")).get("deny"))
+            if rule == "Skill" or rule.startswith("Skill(")
+        ],
+        "origins_off": ["bundled"] if no_bundled[-1:] == [True] else [],
+    }
+    return scan
+
+
+def _merged(settings: list[dict[str, object]], key: str) -> dict[str, object]:
+    return {name: value for layer in settings for name, value in mapping(layer.get(key)).items()}

@@ -1,0 +1,1 @@
+"""What is remembered of a conversation and of past use."""

@@ -1,0 +1,141 @@
+"""A scratch home in which tests use the installed `sm` and the hook command that `sm init` records."""
+
+import json
+import subprocess
+import sys
+import time
+import uuid
+from pathlib import Path
+
+SM = str(Path(sys.executable).with_name("sm"))
+
+CHANGELOG = "Write release notes and a changelog from merged commits."
+SQL_TUNING = "Speed up slow SQL queries with indexes and query plans."
+ASK_CHANGELOG = "Write the release notes and changelog from the merged commits"
+ASK_SQL = "Speed up the slow SQL query with a better index"
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not isinstance(content, str | bytes):
+        content = json.dumps(content)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def skill_text(name, description, extra="", body="Follow the steps for this task.\n"):
+    return f"---\nname: {name}\ndescription: {description}\n{extra}---\n\n{body}"
+
+
+class Reply:
+    """What the hook printed: nothing, a notice with a note for the model, or a direct answer."""
+
+    def __init__(self, output):
+        self.raw = json.loads(output) if output else {}
+        self.notice = self.raw.get("systemMessage", "")
+        self.note = self.raw.get("hookSpecificOutput", {}).get("additionalContext", "")
+        self.answer = self.raw.get("reason", "")
+
+    @property
+    def skill(self):
+        line = self.notice.split("\n")[0]
+        if line.startswith(("Using skill: ", "Hint: ")):
+            return line.partition(": ")[2].removesuffix(" — invoking")
+        return None
+
+
+class Sandbox:
+    def __init__(self, home):
+        self.home = home
+        self.config = home / ".claude"
+        self.data = home / ".skill-matcher"
+        self.project = home / "project"
+        self.project.mkdir(exist_ok=True)
+        self.env = {"HOME": str(home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
+
+    def skill(self, name, description, extra="", root=None, **options):
+        folder = (root or self.config / "skills") / name
+        return write(folder / "SKILL.md", skill_text(name, description, extra, **options))
+
+    def two_skills(self):
+        self.skill("changelog", CHANGELOG)
+        self.skill("sql-tuning", SQL_TUNING)
+        return self
+
+    def sm(self, *arguments, stdin="", status=0, cwd=None):
+        done = subprocess.run(
+            [SM, *map(str, arguments)],
+            input=stdin,
+            env=self.env,
+            cwd=cwd or self.project,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def init(self, *options):
+        self.sm("init", *options)
+        return self
+
+    def match(self, message, **options):
+        return json.loads(self.sm("match", "--json", "--", message, **options).stdout)
+
+    def batch(self, *cases):
+        lines = "".join(json.dumps({"message": c} if isinstance(c, str) else c) + "\n" for c in cases)
+        return [json.loads(line) for line in self.sm("match", "--batch", stdin=lines).stdout.splitlines()]
+
+    def hook_command(self):
+        files = (self.config / "settings.json", self.project / ".claude/settings.local.json")
+        settings = [json.loads(file.read_bytes()) for file in files if file.exists()]
+        groups = [group for found in settings for group in found.get("hooks", {}).get("UserPromptSubmit", [])]
+        return next(h["command"] for group in groups for h in group["hooks"] if "skill-matcher" in h["command"])
+
+    def transcript(self, session):
+        return self.config / "projects" / f"{session}.jsonl"
+
+    def record(self, session, *records):
+        """Appends to a conversation's transcript, as the host does after each turn."""
+        self.transcript(session).parent.mkdir(parents=True, exist_ok=True)
+        with self.transcript(session).open("a") as file:
+            file.writelines(json.dumps(record) + "\n" for record in records)
+
+    def payload(self, session=None, event="UserPromptSubmit", **fields):
+        session = session or str(uuid.uuid4())
+        common = {"session_id": session, "transcript_path": str(self.transcript(session)), "cwd": str(self.project)}
+        return {**common, "hook_event_name": event, "prompt_id": str(uuid.uuid4()), **fields}
+
+    def run_hook(self, stdin, **env):
+        """Runs the recorded command through a shell. Whatever it is given, it must exit 0 and print no error."""
+        done = subprocess.run(
+            self.hook_command(),
+            shell=True,
+            input=stdin if isinstance(stdin, bytes) else json.dumps(stdin).encode(),
+            env={**self.env, "CLAUDE_PROJECT_DIR": str(self.project), "CLAUDE_CODE_SESSION_ATTENDED": "1", **env},
+            cwd=self.project,
+            capture_output=True,
+            timeout=30,
+        )
+        assert (done.returncode, done.stderr) == (0, b"")
+        return Reply(done.stdout)
+
+    def say(self, prompt, session=None, **env):
+        """One message; in a new conversation unless `session` is given."""
+        return self.run_hook(self.payload(session, prompt=prompt), **env)
+
+    def log(self):
+        path = self.data / "hook.log"
+        return path.read_text() if path.exists() else ""
+
+    def builders(self):
+        listing = subprocess.run(["ps", "-Aww", "-o", "pid=,args="], capture_output=True, text=True).stdout
+        return [int(line.split()[0]) for line in listing.splitlines() if " refresh " in line and f"{self.home}/" in line]
+
+    def settle(self):
+        """Waits for any detached builder of this home to finish."""
+        deadline = time.monotonic() + 120
+        while self.builders():
+            assert time.monotonic() < deadline, "a builder never finished"
+            time.sleep(0.05)
