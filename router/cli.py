@@ -1,6 +1,7 @@
 """The `sm` command."""
 
 import io
+import os
 import sys
 
 import click
@@ -38,6 +39,9 @@ for command in (init.init, match.match, status.status, switch.on, switch.off):
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8":
+        # The host reads names and paths as UTF-8 whatever the locale, and so does the hook.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     sm(prog_name="sm")

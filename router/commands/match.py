@@ -1,7 +1,6 @@
 """`sm match`."""
 
 import json
-import os
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -31,7 +30,7 @@ def match(words: tuple[str, ...], batch: bool, as_json: bool) -> None:
         raise click.UsageError("give either a MESSAGE or --batch")
     library = current_library(Places())
     if not batch:
-        decision = _decide({"message": os.fsencode(" ".join(words)).decode(errors="replace")}, library)
+        decision = _decide({"message": " ".join(words)}, library)
         report(as_json, _facts(decision), _lines(decision))
         return
     for number, line in enumerate(sys.stdin.buffer, 1):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 MOST_READ_ON_THE_SPOT = 20
 SWEEP_SECONDS = 3
 LAUNCHER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "launch.py")
+LAUNCH = [sys.executable, "-I", "-S", "-Xutf8", LAUNCHER]
 
 
 def open_without_waiting(source: Source) -> Library:
@@ -85,7 +86,7 @@ def _is_sweep_due(source: Source) -> bool:
 
 
 def _start_builder(source: Source) -> None:
-    command = [sys.executable, "-I", "-S", LAUNCHER, os.pathsep.join(sys.path), "refresh", *source.arguments]
+    command = [*LAUNCH, os.pathsep.join(sys.path), "refresh", *source.arguments]
     # It must not hold the hook's pipes, or the host would wait for it. Importing subprocess takes too long.
     detached = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
     os.posix_spawn(sys.executable, command, os.environ, file_actions=detached, setpgroup=0)

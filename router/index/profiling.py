@@ -47,12 +47,13 @@ def read_profile(entry: Entry) -> Profile:
 
 def profile_of(entry: Entry, skill: Skill) -> Profile:
     fields = fields_of(entry.name, skill)
-    terms = sorted(_weighted_terms(fields))
+    shares, places = term_weights(fields)
+    terms = sorted((key_of(term), round(FULL_WEIGHT * share), places[term]) for term, share in shares.items())
     weights = bytes(weight for _, weight, _ in terms)
     parts = {
         "keys": array("I", (key for key, _, _ in terms)).tobytes(),
         "weights": weights,
-        "places": bytes(places for _, _, places in terms),
+        "places": bytes(place for _, _, place in terms),
         "norm": math.hypot(*weights) / FULL_WEIGHT,
         "alias": skill.alias[:100],
         "problem": skill.problem,
@@ -63,17 +64,15 @@ def profile_of(entry: Entry, skill: Skill) -> Profile:
     return Profile(entry, marshal.dumps(parts))
 
 
-def _weighted_terms(fields: Fields) -> list[tuple[int, int, int]]:
+def term_weights(fields: Fields) -> tuple[dict[str, float], dict[str, int]]:
+    """Each term's weight, from 0 to 1, and the places where it stands."""
     totals: dict[str, float] = {}
     places: dict[str, int] = {}
     for field, (place, weight, half) in FIELDS.items():
         for term, count in Counter(text_terms(fields.texts[field])).items():
             totals[term] = totals.get(term, 0) + weight * count * (1 + half) / (count + half)
             places[term] = places.get(term, 0 if " " in term else SINGLE) | place
-    return [
-        (key_of(term), round(FULL_WEIGHT * total / (total + HALF_SATURATION)), places[term])
-        for term, total in totals.items()
-    ]
+    return {term: total / (total + HALF_SATURATION) for term, total in totals.items()}, places
 
 
 def _phrases(fields: Fields) -> list[Phrase]:

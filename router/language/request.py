@@ -48,7 +48,8 @@ class Request:
             bare = token.lstrip("([<@`'\"").rstrip(_PUNCTUATION)
             if _is_location(bare):
                 self.files.append(bare)
-                sentence.append("," + token[len(token.rstrip(_PUNCTUATION)) :])
+                # A stand-in keeps the grammar ("a.csv has gaps" is no question) and adds no term.
+                sentence.append("something," + token[len(token.rstrip(_PUNCTUATION)) :])
             else:
                 sentence.append(token)
             if token.endswith(_SENTENCE_ENDS):

@@ -13,6 +13,7 @@ _AUXILIARIES = frozenset(
 # "Do my invoices" and "have a look" are orders; "do we need it" and "have you seen it" are questions.
 _ALSO_IMPERATIVE = frozenset(("do", "dont", "have"))
 _SUBJECTS = frozenset(("i", "you", "u", "we", "they", "these", "those"))
+_SUBJECT_OPENERS = frozenset("it this that there the my our your he she anyone anything something".split())
 _POLITE_OPENINGS = (
     *(f"{modal} {who} " for modal in ("can", "could", "would", "will") for who in ("you", "u", "we")),
     *("can i get ", "can i have ", "could i get ", "could i have ", "can someone ", "do you mind "),
@@ -91,6 +92,8 @@ def _is_yes_no_question(sentence: Sentence) -> bool:
         return False
     if first not in _AUXILIARIES and not (first in _ALSO_IMPERATIVE and second in _SUBJECTS):
         return False
+    if not sentence.is_question and second not in _SUBJECTS | _SUBJECT_OPENERS:
+        return False  # The subject was left out: "would like a deck", "am seeing errors".
     # "Is it slow, and why?", "is it A or B?" and "is it slow, if so fix it" want more than a yes or a no.
     wants_more = ("or" in rest and "not" not in rest) or not _OPEN_QUESTION_WORDS.isdisjoint(rest)
     return not wants_more and not any(_orders(clause) for clause in sentence.clauses[1:])

@@ -12,7 +12,7 @@ from router.errors import UserError
 from router.home import write_atomically
 from router.hosts.claude import flag
 from router.hosts.claude.places import Places
-from router.index.cache import LAUNCHER
+from router.index.cache import LAUNCH, LAUNCHER
 
 # Each event, and the tool that it is limited to.
 EVENTS = {"UserPromptSubmit": "", "SessionStart": "", "PostToolUse": "Skill"}
@@ -65,7 +65,7 @@ def hook_command() -> str:
     package_parent = os.path.dirname(os.path.dirname(LAUNCHER))
     installed = [*site.getsitepackages(), site.getusersitepackages()]
     folders = dict.fromkeys([package_parent, *(folder for folder in sys.path if folder in installed)])
-    run = shlex.join([sys.executable, "-I", "-S", LAUNCHER, os.pathsep.join(folders), HOOK_MARK])
+    run = shlex.join([*LAUNCH, os.pathsep.join(folders), HOOK_MARK])
     complaint = '"$(date +%F\\ %T) the hook could not start (exit $?): reinstall skill-matcher and run sm init"'
     log = '"${SM_HOME:-$HOME/.skill-matcher}/hook.log"'
     return f"{{ {run} || echo {complaint} >>{log}; }} 2>/dev/null || true"
