@@ -131,7 +131,9 @@ class Sandbox:
 
     def builders(self):
         listing = subprocess.run(["ps", "-Aww", "-o", "pid=,args="], capture_output=True, text=True).stdout
-        return [int(line.split()[0]) for line in listing.splitlines() if " refresh " in line and f"{self.home}/" in line]
+        return [
+            int(line.split()[0]) for line in listing.splitlines() if " refresh " in line and f"{self.home}/" in line
+        ]
 
     def settle(self):
         """Waits for any detached builder of this home to finish."""

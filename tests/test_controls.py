@@ -1,0 +1,91 @@
+"""`/sm` in the conversation."""
+
+import pytest
+
+from tests.records import said
+from tests.sandbox import ASK_CHANGELOG, CHANGELOG
+
+
+@pytest.fixture
+def box(box):
+    return box.two_skills().init()
+
+
+def test_off_and_on_toggle_the_flag(box):
+    memory = box.config / "CLAUDE.md"
+    before = memory.read_text()
+
+    off = box.say("/sm off")
+    assert (off.raw["decision"], off.raw["hookSpecificOutput"]["suppressOriginalPrompt"]) == ("block", True)
+    assert memory.read_text() == before.replace("routing: on", "routing: off") != before
+    assert box.say(ASK_CHANGELOG).raw == {}
+
+    assert "is on" in box.say("  /sm ON ").answer
+    assert memory.read_text() == before
+    assert box.say(ASK_CHANGELOG).skill == "changelog"
+
+
+@pytest.mark.parametrize("typed", ["off", "OFF", " false ", "**off**", "off\r", '"off" for now'])
+def test_the_flag_can_be_edited_by_hand(box, typed):
+    memory = box.config / "CLAUDE.md"
+    memory.write_bytes(memory.read_bytes().replace(b"routing: on", b"routing: " + typed.encode()))
+
+    assert box.say(ASK_CHANGELOG).raw == {}
+    assert "is off" in box.say("/sm").answer
+
+
+def test_a_description_passes_the_rules_the_threshold_and_the_flag(box):
+    box.sm("off")
+
+    for description in ("is the plan ok?", "queries", '"look over the query plans for me one more time"'):
+        reply = box.say(f"/sm {description}")
+        assert (reply.skill, "decision" in reply.raw) == ("sql-tuning", False)
+        assert '"sql-tuning"' in reply.note
+
+
+def test_a_description_shows_the_runners_up(box):
+    lines = box.say("/sm release notes about the slow query").notice.split("\n")
+
+    assert sorted(line.split()[0] for line in lines[1:]) == ["changelog", "sql-tuning"]
+
+
+@pytest.mark.parametrize(
+    "line", ["off-site agenda for the team", "on call rota", "why is the sky blue", "off please"]
+)
+def test_a_line_that_only_starts_like_a_control_is_a_description(box, line):
+    reply = box.say(f"/sm {line}")
+
+    assert (reply.answer, reply.skill) == ("", None)
+    assert reply.notice.startswith("No installed skill matches")
+    assert "is on" in box.say("/sm").answer
+
+
+def test_a_manual_only_skill_is_offered_to_the_user(box):
+    box.skill("changelog", CHANGELOG, "disable-model-invocation: true\n")
+
+    reply = box.say(f"/sm {ASK_CHANGELOG}")
+
+    assert "type /changelog" in reply.notice
+    assert "Skill tool" not in reply.note
+
+
+def test_why_explains_a_pick_a_loss_and_a_silence(box):
+    assert "No message has been routed" in box.say("/sm why", "a").answer
+    message = f"{ASK_CHANGELOG} on indexes"
+    box.say(message, "a")
+    box.record("a", said(message))
+
+    why = box.say("/sm why", "a").answer
+    assert all(part in why for part in ("changelog scores", '"write release notes"', "intent: cosine"))
+    assert "sql-tuning lost to changelog by" in box.say("/sm why sql-tuning", "a").answer
+    assert "Did you mean changelog?" in box.say("/sm why changelgo", "a").answer
+
+    box.say("thanks!", "a")
+    assert "casual chat" in box.say("/sm why", "a").answer
+
+
+def test_sm_alone_shows_status_and_help(box):
+    answer = box.say("/sm").answer
+
+    assert "2 skills" in answer
+    assert "/sm why" in answer
