@@ -1,0 +1,1 @@
+"""Times the installed commands as whole processes, against Python's own start-up."""

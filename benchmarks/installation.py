@@ -1,0 +1,75 @@
+"""A scratch home with the router installed, and a stopwatch for whole processes."""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+SM = str(Path(sys.executable).with_name("sm"))
+FLOOR = [sys.executable, "-I", "-S", "-c", "import json"]
+
+
+@dataclass
+class Timing:
+    """Seconds for each run of the work, and for the run of the floor that it was paired with."""
+
+    work: list[float]
+    floor: list[float]
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.work)
+
+    @property
+    def ratio(self) -> float:
+        return self.median / statistics.median(self.floor)
+
+    @property
+    def slow_ratio(self) -> float:
+        """What 95 runs in 100 stay within."""
+        return statistics.quantiles(self.work, n=20, method="inclusive")[-1] / statistics.median(self.floor)
+
+
+class Installation:
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.skills = home / ".claude/skills"
+        self.project = home / "project"
+        self.project.mkdir(parents=True)
+        self.env = {"HOME": str(home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
+        self.hook: list[str] = []
+        self.routed = 0
+
+    def run(self, command: list[str], stdin: bytes = b"") -> float:
+        start = time.perf_counter()
+        output = subprocess.check_output(command, input=stdin, env=self.env, cwd=self.project)
+        seconds = time.perf_counter() - start
+        self.routed += b"additionalContext" in output
+        return seconds
+
+    def init(self) -> float:
+        seconds = self.run([SM, "init"])
+        settings = json.loads((self.home / ".claude/settings.json").read_bytes())
+        self.hook = ["/bin/sh", "-c", settings["hooks"]["UserPromptSubmit"][0]["hooks"][0]["command"]]
+        return seconds
+
+    def event(self, prompt: str, session: str = "", transcript: str = "") -> bytes:
+        """With no session, a conversation's first message."""
+        ids = {"session_id": session or str(uuid.uuid4()), "prompt_id": str(uuid.uuid4())}
+        places = {"cwd": str(self.project), "transcript_path": transcript or str(self.home / "none.jsonl")}
+        return json.dumps({"hook_event_name": "UserPromptSubmit", "prompt": prompt, **ids, **places}).encode()
+
+    def say(self, prompt: str, session: str = "", transcript: str = "") -> float:
+        return self.run(self.hook, self.event(prompt, session, transcript))
+
+    def paired(self, work: Callable[[int], float], runs: int) -> Timing:
+        """Alternates the work with the floor, so that a busy machine slows both alike."""
+        pairs = [(work(number), self.run(FLOOR)) for number in range(runs + 2)][2:]
+        if (log := self.home / ".skill-matcher/hook.log").exists():
+            raise SystemExit(f"The hook failed, so its times mean nothing:\n{log.read_text()}")
+        return Timing([seconds for seconds, _ in pairs], [floor for _, floor in pairs])
