@@ -8,7 +8,8 @@ from router.index.profile import bare_name
 
 # The host itself shows the model no more of a description than this.
 LONGEST_DESCRIPTION = 1_536
-LONGEST_BODY = 12_000
+# A body says most about its skill at the start. Past LONGEST_BODY it is not read.
+INTRODUCTION, MAIN_BODY, LONGEST_BODY = 600, 12_000, 32_000
 _SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+(?![a-z])|(?<=[。！？])")
 _EXCLUSION = re.compile(
     r"\b(?:(?:do not|don['’]t|never|should not|must not|does not|not to be) "
@@ -49,7 +50,7 @@ def fields_of(name: str, skill: Skill) -> Fields:
     names = list(dict.fromkeys(filter(None, (bare_name(name), skill.alias[:100]))))
     wanted = _without_exclusions(skill.description[:LONGEST_DESCRIPTION])
     conditions = _without_exclusions(skill.when_to_use[:LONGEST_DESCRIPTION])
-    body = _body_fields(skill.body[:LONGEST_BODY])
+    body = _body_fields(skill.body[:MAIN_BODY])
     summary = "\n".join(wanted + conditions)
     described = []
     for sentence in wanted:
@@ -62,6 +63,9 @@ def fields_of(name: str, skill: Skill) -> Fields:
             "prefix": name.removesuffix(bare_name(name)),
             "description": _ASKER.sub(",", "\n".join([_TRIGGER_CUE.sub(_keep_subject, summary), *skill.triggers])),
             **body,
+            "introduction": body["body"][:INTRODUCTION],
+            "quoted": "\n".join(_quotations(body["body"])),
+            "rest": skill.body[MAIN_BODY:LONGEST_BODY],
         },
         phrases={
             "name": names,

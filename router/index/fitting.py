@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
 from router.index.profile import HEADLINE, SINGLE, Profile
-from router.index.store import SCHEMA
+from router.index.store import SCHEMA, rare_pair_holders
 
 # A stem's postings only shortlist skills, which are then scored in full. Keeping the strongest
 # makes a message's cost independent of the library's size.
@@ -34,7 +34,8 @@ def _postings(profiles: list[Profile]) -> Iterator[tuple[int, int, int, bytes, b
     single = places & SINGLE > 0
     if not single.any():
         return
-    keys = np.frombuffer(b"".join(profile.keys for profile in profiles), np.uint32)[single]
+    every_key = np.frombuffer(b"".join(profile.keys for profile in profiles), np.uint32)
+    keys = every_key[single]
     weights = np.frombuffer(b"".join(profile.weights for profile in profiles), np.uint8)[single]
     holders = np.repeat(np.arange(len(profiles), dtype=np.int32), [len(p.weights) for p in profiles])[single]
     stems, columns = np.unique(keys, return_inverse=True)
@@ -52,3 +53,7 @@ def _postings(profiles: list[Profile]) -> Iterator[tuple[int, int, int, bytes, b
         if end - start > STRONGEST_HOLDERS:
             kept = start + np.argsort(-matrix.data[kept], kind="stable")[:STRONGEST_HOLDERS]
         yield stem, end - start, int(headlined), ids[kept].tobytes(), strengths[kept].tobytes()
+    pairs, counts = np.unique(every_key[~single], return_counts=True)
+    common = (counts > rare_pair_holders(len(profiles))) & ~np.isin(pairs, stems)
+    for pair, count in zip(pairs[common].tolist(), counts[common].tolist(), strict=True):
+        yield pair, count, 0, b"", b""

@@ -28,12 +28,15 @@ from router.language.wordlists import entries
 # Each field's place, its weight, and the count at which repeating a term has half its full effect.
 FIELDS = {
     "name": (NAME, 3.0, 1),
-    "description": (DESCRIPTION, 2.0, 2),
+    "description": (DESCRIPTION, 2.0, 5),
     "prefix": (BODY, 1.0, 1),
     "usage": (BODY, 1.0, 1),
     "headings": (BODY, 0.4, 1),
-    "body": (BODY, 0.45, 5),
-    "code": (BODY, 0.25, 1),
+    "body": (BODY, 0.45, 4),
+    "introduction": (BODY, 0.3, 1),
+    "quoted": (BODY, 0.6, 1),
+    "rest": (BODY, 0.25, 4),
+    "code": (BODY, 0.4, 1),
 }
 HALF_SATURATION = 3.0
 MOST_PHRASES_OF_A_KIND = 60

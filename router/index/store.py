@@ -20,6 +20,11 @@ Postings = tuple[int, int, bytes, bytes]
 NO_POSTINGS: Postings = (0, 0, b"", b"")
 
 
+def rare_pair_holders(library_size: int) -> int:
+    """Most word pairs have this many holders or fewer. They get no row, and all count as equally rare."""
+    return 1 + library_size // 400
+
+
 class Index:
     def __init__(self, path: str = "") -> None:
         """With no path, an empty index."""

@@ -23,7 +23,7 @@ class Usage:
 
 def blend(skill_share: float, headline_share: float, english_rarity: float) -> float:
     """An inverse document frequency: about 1 for "use", 3 for "deploy" and 6 for a word that nobody holds."""
-    return -0.45 * log(skill_share) - 0.2 * log(headline_share) + 1.6 * english_rarity
+    return 0.7 - 0.45 * log(skill_share) - 0.2 * log(headline_share) + 1.6 * english_rarity
 
 
 class _Table(dict[str, Usage]):

@@ -1,9 +1,9 @@
 """A request and its context as weighted terms."""
 
-from math import hypot
+from math import hypot, log
 
 from router.index.profile import key_of
-from router.index.store import Index
+from router.index.store import Index, rare_pair_holders
 from router.language.background import blend, usage
 from router.language.files import file_words
 from router.language.request import Request
@@ -46,7 +46,7 @@ class Query:
         self.stems = self._rarest({term: 1.0 for term in found if " " not in term}, MOST_STEMS)
         rarity = {term.text: self._rarity(term.text) for term in self.stems}
         self.pairs = [
-            Term(pair, PAIR_WEIGHT * (rarity[halves[0]] + rarity[halves[1]]) / 2)
+            Term(pair, PAIR_WEIGHT * (rarity[halves[0]] + rarity[halves[1]] + 2 * self._pair_rarity(pair)) / 4)
             for pair in found
             if len(halves := pair.split()) == 2 and halves[0] in rarity and halves[1] in rarity
         ][:MOST_STEMS]
@@ -77,6 +77,10 @@ class Query:
             for position, (stem, share) in enumerate(shares.items())
         ]
         return sorted(weighted, key=lambda term: -term.weight)[:most]
+
+    def _pair_rarity(self, pair: str) -> float:
+        holders = self._index.postings(key_of(pair))[0] or rare_pair_holders(self._index.size)
+        return log((self._index.size + BACKGROUND_SKILLS) / (holders + 0.5))
 
     def _rarity(self, stem: str) -> float:
         holders, headliners, _, _ = self._index.postings(key_of(stem))

@@ -7,7 +7,7 @@ from router.language.background import usage
 from router.scoring.match import Evidence, Match, dot, mass
 
 # Summed rarity from which a phrase of several words is distinctive: two ordinary subject words.
-DISTINCTIVE = 6.0
+DISTINCTIVE = 7.0
 
 
 def found_phrases(match: Match) -> list[tuple[float, float, Phrase]]:
