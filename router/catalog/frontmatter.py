@@ -6,9 +6,12 @@ import yaml
 
 LONGEST_FRONTMATTER = 65_536
 DEEPEST_NESTING = 40
-_FENCED = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
-_ONE_LINE_VALUE = re.compile(r"^([\w-]+):[ \t]+(\S.*)$", re.MULTILINE)
-_NEEDS_QUOTES = re.compile(r": |:$|^[\[{*&!%@`]")
+# The host ends the block at three dashes anywhere. In the middle of a line they are read here as the author's text.
+_FENCED = re.compile(r"---[ \t]*\n(.*?)(?:^[ \t]*---+[ \t]*|---[ \t]*$)", re.DOTALL | re.MULTILINE)
+_ONE_LINE_VALUE = re.compile(r"^([A-Za-z_-]+):[ \t]+(\S.*)$", re.MULTILINE)
+_NEEDS_QUOTES = re.compile(r": |[][{}*&#!|>%@`]")
+# PyYAML refuses these, and the host does not.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 # The base loader builds only strings, lists and mappings, so no tag in a file constructs an object.
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -19,7 +22,7 @@ def split(text: str) -> tuple[dict[str, object], str, str]:
     fenced = _FENCED.match(text, endpos=LONGEST_FRONTMATTER)
     if not fenced:
         return {}, text, "no frontmatter: the file must open with a block between two --- lines"
-    source, body = fenced[1], text[fenced.end() :].lstrip("\n")
+    source, body = _CONTROL.sub(" ", fenced[1]), text[fenced.end() :].lstrip("\n")
     try:
         return _mapping(source), body, ""
     except yaml.YAMLError as error:
@@ -45,9 +48,17 @@ def _mapping(source: str) -> dict[str, object]:
 
 def _quoted(line: re.Match[str]) -> str:
     key, value = line[1], line[2].rstrip()
-    if value[0] in "\"'" or not _NEEDS_QUOTES.search(value):
+    is_quoted = value[0] in "\"'" and value[-1] == value[0]
+    if is_quoted or not _NEEDS_QUOTES.search(value) or _is_list(value):
         return line[0]
     return "{}: '{}'".format(key, value.replace("'", "''"))
+
+
+def _is_list(value: str) -> bool:
+    try:
+        return value[0] + value[-1] == "[]" and bool(_mapping(f"key: {value}"))
+    except yaml.YAMLError:
+        return False
 
 
 def _describe(error: yaml.YAMLError) -> str:
