@@ -36,11 +36,18 @@ class Scan:
             self.watch(path)
             self.broken.append((folder, "no SKILL.md" if os.path.exists(folder) else "dangling link"))
 
+    def add_command(self, path: str, origin: str, name: str) -> None:
+        if not self._add(name, origin, path, os.path.realpath(path), True):
+            self.watch(path)
+
     def add_commands(self, path: str, origin: str, prefix: str = "", depth: int = 0) -> None:
         """Takes one command file, or a folder of them where ns/inner.md becomes ns:inner."""
         if path.endswith(".md") and not os.path.isdir(path):
-            if not self._add(prefix + os.path.basename(path)[:-3], origin, path, os.path.realpath(path), True):
-                self.watch(path)
+            self.add_command(path, origin, prefix + os.path.basename(path)[:-3])
+        elif depth and os.path.isfile(skill := f"{path}/SKILL.md"):
+            # A skill among commands takes its folder's name, and the files beside it are not commands.
+            self._add(prefix.removesuffix(":"), origin, skill, os.path.realpath(skill), False)
+            self.watch(path)
         elif depth <= DEEPEST_COMMAND_FOLDER and self._is_first_visit(os.path.realpath(path)):
             for child in self.children(path):
                 if child.name.endswith(".md"):

@@ -36,7 +36,7 @@ class ClaudeGate(Gate):
             return f"is refused by the permission rule {rule}"
         if f"\n{name}\n" in self._conversation.listing:
             return ""
-        if "needs_path" in profile.traits:
+        if "needs_path" in profile.traits and origin != "plugin":
             return "is not loaded until a file that matches its `paths:` is read"
         if self._conversation.listing and "unlisted" not in profile.traits and not self._is_new(profile):
             return "is not among the skills that Claude Code loaded in this conversation"
@@ -46,16 +46,39 @@ class ClaudeGate(Gate):
         """Whether the skill came, or was switched on, too recently for the listing to show it."""
         if not profile.entry.path:
             return False
-        # A folder that is moved or linked into place leaves its files' times as they were.
-        paths = [profile.entry.path, os.path.dirname(profile.entry.path), *self._places.settings_files()]
+        paths = self._places.settings_files()
+        if profile.entry.origin != "plugin":  # The host watches which plugins are enabled, but not their files.
+            # A folder that is moved or linked into place leaves its files' times as they were.
+            paths += [profile.entry.path, os.path.dirname(profile.entry.path)]
         changed = max((os.lstat(path).st_ctime for path in paths if os.path.lexists(path)), default=0)
         conversation = self._conversation
         return moment(changed) > conversation.listed_at and moment(changed + NOTICE_SECONDS) > conversation.turn_at
 
 
 def _denies(rule: str, profile: Profile) -> bool:
-    pattern = rule[len("Skill(") : -1].lstrip("/") or "*"
-    names = (profile.name, profile.alias)
-    if pattern.endswith("*"):
-        return any(name.startswith(pattern.removesuffix("*").rstrip(" :")) for name in names if name)
+    if not rule.startswith("Skill(") or rule == "Skill(*)":
+        return True  # The rule is against the tool itself.
+    pattern = rule[len("Skill(") : -1].removeprefix("/")
+    if pattern.startswith("skill:") and fits(profile.name, pattern.removeprefix("skill:")):
+        return True  # A rule on the tool's input, which is the name in the router's note.
+    names = [profile.name]
+    if profile.alias:
+        names.append(profile.alias)
+        if profile.entry.origin == "plugin":
+            names.append(f"{profile.name.partition(':')[0]}:{profile.alias}")
+    if pattern.endswith((" *", ":*")):  # Any other star is a letter of the name.
+        return any(name.startswith(pattern[:-2]) for name in names)
     return pattern in names
+
+
+def fits(name: str, pattern: str) -> bool:
+    """Whether the name matches, where * stands for any text. fnmatch would import re."""
+    first, *others = pattern.split("*")
+    if not others or not name.startswith(first):
+        return name == pattern
+    at = len(first)
+    for part in others[:-1]:
+        if (at := name.find(part, at)) < 0:
+            return False
+        at += len(part)
+    return name.endswith(others[-1], at)

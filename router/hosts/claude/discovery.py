@@ -1,6 +1,7 @@
 """Finds skills as Claude Code does: the same folders, names and precedence."""
 
 from router.catalog.scan import Scan
+from router.hosts.claude.availability import fits
 from router.hosts.claude.places import Places
 from router.hosts.claude.plugins import add_plugins, read_json
 from router.shapes import mapping, texts
@@ -8,11 +9,10 @@ from router.shapes import mapping, texts
 
 def discover(places: Places) -> Scan:
     scan = Scan()
-    configs = [(places.config, "user"), *((config, "project") for config in places.project_configs)]
-    for config, origin in configs:
-        scan.add_skills(f"{config}/skills", origin)
-    for config, origin in configs:
-        scan.add_commands(f"{config}/commands", origin)
+    for folder, origin in _folders(scan, places, "skills"):
+        scan.add_skills(folder, origin)
+    for folder, origin in _folders(scan, places, "commands"):
+        scan.add_commands(folder, origin)
     settings = [read_json(scan, path) for path in places.settings_files()]
     add_plugins(scan, places, _merged(settings, "enabledPlugins"))
     scan.entries.pop("sm", None)  # The router's own command.
@@ -25,11 +25,19 @@ def discover(places: Places) -> Scan:
             rule
             for layer in settings
             for rule in texts(mapping(layer.get("permissions")).get("deny"))
-            if rule == "Skill" or rule.startswith("Skill(")
+            if fits("Skill", rule) or rule.startswith("Skill(")
         ],
         "origins_off": ["bundled"] if no_bundled[-1:] == [True] else [],
     }
     return scan
+
+
+def _folders(scan: Scan, places: Places, kind: str) -> list[tuple[str, str]]:
+    """Strongest first, each with its origin."""
+    configs = list(places.project_configs)
+    if places.main_config and not scan.watch(f"{places.project_folders[-1]}/.claude/{kind}"):
+        configs.append(places.main_config)
+    return [(f"{places.config}/{kind}", "user"), *((f"{config}/{kind}", "project") for config in configs)]
 
 
 def _merged(settings: list[dict[str, object]], key: str) -> dict[str, object]:

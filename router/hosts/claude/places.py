@@ -17,20 +17,49 @@ class Places(Source):
         self.project_configs = [
             config for folder in self.project_folders if os.path.isdir(config := f"{folder}/.claude")
         ]
-        # A project's settings and plugins hold only in the launch folder itself.
-        self.has_own_config = f"{self.project}/.claude" in self.project_configs
-        self.key = "\n".join([self.config, *self.project_configs, str(self.has_own_config)])
+        self.repository = repository_of(self.project)
+        self.project_settings = self._project_settings()
+        # A worktree that has no skills or commands folder of its own gets the main checkout's.
+        is_worktree = self.repository not in ("", *self.project_folders)
+        main_config = f"{self.repository}/.claude"
+        self.main_config = main_config if is_worktree and os.path.isdir(main_config) else ""
+        worktree = self.project_folders[-1:] if self.main_config else []
+        self.key = "\n".join([self.config, *self.project_configs, *self.project_settings, *worktree])
         self.arguments = [self.project]
+
+    def _project_settings(self) -> list[str]:
+        """The launch folder's two files, then the local one that a whole repository shares."""
+        files = [(self.project, "settings.json"), (self.project, "settings.local.json")]
+        if self.repository not in ("", self.project):
+            files.append((self.repository, "settings.local.json"))
+        return [f"{folder}/.claude/{name}" for folder, name in files if os.path.isdir(f"{folder}/.claude")]
 
     def settings_files(self) -> list[str]:
         """Weakest first."""
-        own = [f"{self.project}/.claude/{name}" for name in ("settings.json", "settings.local.json")]
-        return [f"{self.config}/settings.json", *(own if self.has_own_config else [])]
+        return list(dict.fromkeys([f"{self.config}/settings.json", *self.project_settings]))
 
     def scan(self) -> "Scan":
         from router.hosts.claude.discovery import discover
 
         return discover(self)
+
+
+def repository_of(folder: str) -> str:
+    """The root of the git repository that holds the folder, or "". For a worktree, the main checkout's."""
+    root = "".join(_up_to_root(folder)[-1:])
+    if not root or not os.path.isfile(f"{root}/.git"):
+        return root if os.path.exists(f"{root}/.git") else ""
+    try:
+        own = os.path.join(root, _first_line(f"{root}/.git").removeprefix("gitdir: "))
+        common = os.path.realpath(os.path.join(own, _first_line(f"{own}/commondir")))
+    except (OSError, ValueError):
+        return root  # A submodule has no commondir.
+    return os.path.dirname(common) if os.path.basename(common) == ".git" else root
+
+
+def _first_line(path: str) -> str:
+    with open(path, "rb") as file:
+        return os.fsdecode(file.readline(4096).strip())
 
 
 def _up_to_root(folder: str) -> list[str]:

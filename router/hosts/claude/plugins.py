@@ -5,7 +5,7 @@ import os
 from jiter import from_json
 
 from router.catalog.scan import Scan
-from router.hosts.claude.places import Places
+from router.hosts.claude.places import Places, repository_of
 from router.shapes import items, mapping, text, texts
 
 
@@ -14,8 +14,11 @@ def read_json(scan: Scan, path: str) -> dict[str, object]:
     if not scan.watch(path) or not os.path.isfile(path):
         return {}
     try:
-        with open(path, encoding="utf-8-sig", errors="replace") as file:
-            return mapping(from_json(file.read().strip().encode() or b"{}"))
+        with open(path, "rb") as file:
+            content = file.read()
+        # Windows PowerShell saves as UTF-16, and the host reads that.
+        decoded = content.decode("utf-16" if content.startswith(b"\xff\xfe") else "utf-8-sig", "replace")
+        return mapping(from_json(decoded.strip().encode() or b"{}"))
     except (OSError, ValueError) as error:
         scan.broken.append((path, f"cannot be read as JSON: {error}"))
         return {}
@@ -24,17 +27,20 @@ def read_json(scan: Scan, path: str) -> dict[str, object]:
 def add_plugins(scan: Scan, places: Places, enabled: dict[str, object]) -> None:
     installed = mapping(read_json(scan, f"{places.config}/plugins/installed_plugins.json").get("plugins"))
     marketplaces = read_json(scan, f"{places.config}/plugins/known_marketplaces.json")
-    for identifier, records in sorted(installed.items()):
-        # Old versions stay in the plugin cache, so only the install record says which folder loads.
-        record = next((mapping(r) for r in items(records) if _applies(mapping(r), places)), None)
-        if record and enabled.get(identifier) is True:
-            name, _, marketplace = identifier.partition("@")
-            declared = mapping(record.get("entryDeclarations"))
-            folder = _live_folder(mapping(marketplaces.get(marketplace)), declared) or text(
-                record.get("installPath")
-            )
-            if folder:
-                _add_plugin(scan, os.path.expanduser(folder), name, declared)
+    local = {name: _local_entries(scan, mapping(known)) for name, known in marketplaces.items()}
+    for identifier in sorted(identifier for identifier, is_on in enabled.items() if is_on is True):
+        name, _, marketplace = identifier.partition("@")
+        entries = local.get(marketplace)
+        if entries and name not in entries:
+            continue  # Withdrawn from its marketplace.
+        folder, declared = entries[name] if entries else ("", {})
+        if not folder:
+            # Old versions stay in the plugin cache, so only the install record says which folder loads.
+            records = map(mapping, items(installed.get(identifier)))
+            record = next((record for record in records if _applies(record, places)), {})
+            folder, declared = text(record.get("installPath")), mapping(record.get("entryDeclarations"))
+        if folder:
+            _add_plugin(scan, os.path.expanduser(folder), name, declared)
     for child in scan.children(f"{places.config}/skills"):
         is_plugin = os.access(f"{child.path}/.claude-plugin/plugin.json", os.F_OK)
         if is_plugin and enabled.get(f"{child.name}@skills-dir") is not False:
@@ -42,18 +48,31 @@ def add_plugins(scan: Scan, places: Places, enabled: dict[str, object]) -> None:
 
 
 def _applies(record: dict[str, object], places: Places) -> bool:
-    project = text(record.get("projectPath"))
-    if record.get("scope") in ("project", "local"):
-        return places.has_own_config and os.path.realpath(project) == os.path.realpath(places.project)
-    return True
+    """A plugin installed for a project loads anywhere in its repository that the settings enable it."""
+    if record.get("scope") not in ("project", "local"):
+        return True
+    project = os.path.realpath(text(record.get("projectPath")))
+    here = os.path.realpath(places.repository or places.project)
+    # Folders without settings share one index, so none of them may get a plugin that the others lack.
+    return bool(places.project_settings) and (repository_of(project) or project) == here
 
 
-def _live_folder(marketplace: dict[str, object], declared: dict[str, object]) -> str:
-    """A plugin inside a marketplace that is a local folder loads from there, not from its copy."""
-    relative = text(declared.get("relativeSource"))
-    if relative and mapping(marketplace.get("source")).get("source") == "directory":
-        return os.path.normpath(os.path.join(text(marketplace.get("installLocation")), relative))
-    return ""
+def _local_entries(scan: Scan, marketplace: dict[str, object]) -> dict[str, tuple[str, dict[str, object]]]:
+    """For a marketplace that is a local folder: each plugin's folder, if it is inside, and its entry.
+
+    Such a plugin loads from there as it now is, whether or not it was ever installed.
+    """
+    if mapping(marketplace.get("source")).get("source") != "directory":
+        return {}
+    root = os.path.expanduser(text(marketplace.get("installLocation")))
+    listing = read_json(scan, f"{root}/.claude-plugin/marketplace.json")
+    entries = {}
+    for entry in map(mapping, items(listing.get("plugins"))):
+        relative = text(entry.get("source"))
+        base = "" if relative.startswith(".") else text(mapping(listing.get("metadata")).get("pluginRoot"))
+        folder = os.path.normpath(os.path.join(root, base, relative)) if relative else ""
+        entries[text(entry.get("name"))] = folder, {**entry, "relativeSource": relative}
+    return entries
 
 
 def _add_plugin(scan: Scan, folder: str, entry_name: str, declared: dict[str, object]) -> None:
@@ -73,6 +92,9 @@ def _add_plugin(scan: Scan, folder: str, entry_name: str, declared: dict[str, ob
             scan.add_skills(path, "plugin", prefix)
     for relative in texts(manifest.get("commands", "commands")) + texts(declared.get("commands")):
         scan.add_commands(os.path.normpath(os.path.join(folder, relative)), "plugin", prefix)
+    for name, command in mapping(manifest.get("commands")).items():
+        if relative := text(mapping(command).get("source")):
+            scan.add_command(os.path.normpath(os.path.join(folder, relative)), "plugin", prefix + name)
 
 
 def _frontmatter_name(folder: str) -> str:
