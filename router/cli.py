@@ -7,7 +7,7 @@ import sys
 import click
 
 from router import __version__
-from router.commands import init, match, status, switch
+from router.commands import forget, init, match, status, switch, teach
 from router.errors import UserError
 from router.text import printable
 
@@ -34,7 +34,7 @@ def sm() -> None:
     """
 
 
-for command in (init.init, match.match, status.status, switch.on, switch.off):
+for command in (init.init, match.match, status.status, switch.on, switch.off, teach.teach, forget.forget):
     sm.add_command(command)
 
 

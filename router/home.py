@@ -3,17 +3,20 @@
 import os
 import time
 
+from router.errors import UserError
+
 LARGEST_LOG = 200_000
 # Everything that the router keeps in its home.
 STORED = (
-    *("cache/indexes", "cache/views", "cache/conversations", "cache/bundled", "cache/builder.lock"),
-    *("history.sqlite", "history.sqlite-journal", "hook.log", "hook.log.1"),
+    *("cache/indexes", "cache/views", "cache/conversations", "cache/bundled", "cache/reported"),
+    *("cache/slow-streak", "cache/slow-told", "hook.log", "hook.log.1"),
+    *("history.json", "taught.json", "learnt", "config.yaml", "lexicon"),
 )
 
 
 def home(*parts: str) -> str:
     root = os.path.expanduser(os.environ.get("SM_HOME") or "~/.skill-matcher")
-    return os.path.join(os.path.abspath(root), *parts)
+    return "/".join([os.path.abspath(root), *parts])
 
 
 def private_path(*parts: str) -> str:
@@ -66,8 +69,5 @@ def log_failure(error: BaseException) -> None:
     while trace:
         frames.append(f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}")
         trace = trace.tb_next
-    is_safe = isinstance(error, OSError | ImportError) or type(error).__module__ in (
-        "sqlite3",
-        "router.errors",
-    )
+    is_safe = isinstance(error, OSError | ImportError | UserError)
     log(f"{type(error).__name__}{f': {error}' if is_safe else ''} ({' > '.join(frames)})")

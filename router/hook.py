@@ -1,43 +1,59 @@
 """The message-time entry. Whatever happens here, the process exits 0 and the prompt goes through.
 
-Every import on this path is paid for on every message, so it avoids re, json, typing, pathlib,
+Every import on this path is paid for on every message, so it avoids re, json, enum, typing, pathlib,
 collections and dataclasses: together they take longer to load than the routing takes.
 """
 
+import _signal  # type: ignore[import-not-found]  # The signal module is this, plus enum.
 import gc
 import os
-from select import select
 
 from router.errors import UserError
 from router.home import log_failure
+from router.slowness import stopwatch
 
 # The host writes the event at once, but may not close the pipe.
-INPUT_DEADLINE_SECONDS = 1.0
+INPUT_SECONDS = 1
+# Less than the timeout that `sm init` registers, so that a stuck disk ends in the log and not on the screen.
+ANSWER_SECONDS = 3
 LARGEST_INPUT = 32_000_000
+
+
+class OutOfTime(BaseException):
+    """Not an Exception, so that nothing on the way takes it for a failure that it can handle."""
 
 
 def main(arguments: list[str]) -> None:
     gc.disable()  # The process is gone before a collection could pay off.
     try:
+        _signal.signal(_signal.SIGALRM, _give_up)
+        _signal.alarm(INPUT_SECONDS)
+        received = _read_input()
+        _signal.alarm(ANSWER_SECONDS)
+        stopwatch.lap("waiting for the host's input, so the machine is probably busy")
         from router.hosts.claude.events import answer
 
-        if reply := answer(_read_event()):
-            with open(1, "wb", closefd=False) as output:
-                output.write(reply.encode())
+        reply = answer(received).as_json()
+        _signal.alarm(0)  # Half a reply would reach the model as text.
+        with open(1, "wb", closefd=False) as output:
+            output.write(reply.encode())
     except BaseException as error:
+        _signal.alarm(0)
         log_failure(error)
-    os._exit(0)  # Everything is written; tearing the interpreter down would add a tenth to the time.
+    finally:
+        os._exit(0)  # Everything is written; tearing the interpreter down would add a tenth to the time.
 
 
-def _read_event() -> dict[str, object]:
+def _give_up(*_: object) -> None:
+    raise OutOfTime
+
+
+def _read_input() -> dict[str, object]:
     from jiter import from_json
 
     received = bytearray()
-    while len(received) < LARGEST_INPUT and select([0], [], [], INPUT_DEADLINE_SECONDS)[0]:
-        chunk = os.read(0, 1 << 20)
+    while len(received) < LARGEST_INPUT and (chunk := os.read(0, 1 << 16)):
         received += chunk
-        if not chunk:
-            break
         if received[-64:].rstrip().endswith(b"}"):
             try:
                 event: dict[str, object] = from_json(received.decode(errors="replace").encode())

@@ -5,11 +5,15 @@ import os
 from router.home import log_failure
 from router.hosts.claude.places import Places
 from router.index.builder import refresh_index
+from router.session.conversation import expire_conversations
 
 
 def main(arguments: list[str]) -> None:
     try:
         os.nice(5)
         refresh_index(Places(arguments[0]), wait=False)
+        expire_conversations()
+    except TimeoutError:
+        pass  # Another builder is at work.
     except Exception as error:
         log_failure(error)

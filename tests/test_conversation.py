@@ -139,4 +139,15 @@ def test_a_warm_message_loads_no_heavy_module(box):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "Using skill: changelog" in done.stdout
     assert "router.scoring.decision" in loaded
-    assert not loaded & {"numpy", "sklearn", "scipy", "yaml", "rapidfuzz", "click", "re", "json", "typing"}
+    assert not loaded & {
+        "numpy",
+        "sklearn",
+        "scipy",
+        "yaml",
+        "rapidfuzz",
+        "click",
+        "re",
+        "json",
+        "typing",
+        "collections",
+    }

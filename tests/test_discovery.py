@@ -136,7 +136,7 @@ def test_changes_take_effect_on_the_next_message(box):
 
 def test_the_index_is_reused_across_conversations_and_projects(box):
     box.two_skills().init()
-    [index] = (box.data / "cache/indexes").iterdir()
+    [index] = (box.data / "cache/indexes").glob("*.index")
     written = index.stat().st_ctime_ns
     other = box.home / "other"
     (other / ".claude").mkdir(parents=True)
@@ -145,4 +145,4 @@ def test_the_index_is_reused_across_conversations_and_projects(box):
         box.say(ASK_CHANGELOG).skill == box.say(ASK_CHANGELOG, CLAUDE_PROJECT_DIR=str(other)).skill == "changelog"
     )
     box.settle()
-    assert [file.stat().st_ctime_ns for file in index.parent.iterdir()] == [written]
+    assert [file.stat().st_ctime_ns for file in index.parent.glob("*.index")] == [written]

@@ -110,7 +110,7 @@ def test_a_project_install_leaves_the_users_files_alone(box):
 def test_purge_deletes_our_data_and_only_ours(box):
     box.two_skills().init().say("/changelog")
     box.init("--uninstall")
-    assert (box.data / "history.sqlite").exists()
+    assert (box.data / "history.json").exists()
     foreign = write(box.data / "cache/not-ours.txt", "keep")
 
     box.init("--uninstall", "--purge")

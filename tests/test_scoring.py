@@ -42,8 +42,7 @@ def hinted_message(box):
 
 @pytest.mark.parametrize("message", MESSAGES)
 def test_the_cosine_is_scikit_learns(examples, message):
-    ranking = rank(Request(message), Context(), current_library(Places(str(examples.project))))
-    query = ranking[0].match.query
+    query, ranking = rank(Request(message), Context(), current_library(Places(str(examples.project))))
     documents = [term_weights(fields_of(c.name, read_skill(c.profile.entry.path)))[0] for c in ranking]
 
     matrix = DictVectorizer().fit_transform([{t.text: t.weight for t in query.stems + query.pairs}, *documents])
@@ -70,7 +69,7 @@ def test_a_whole_quoted_phrase_earns_four_and_a_part_less(examples):
 def test_context_picks_but_never_fires(examples):
     context = {"recent_files": ["db/orders.sql"], "recent_messages": ["the Postgres query plan has no index"]}
 
-    [answer] = examples.batch({"message": "please have another look at the whole thing", **context})
+    [answer] = examples.batch({"message": "please go over the whole thing once more", **context})
 
     assert (answer["action"], answer["ranking"][0]["skill"]) == ("none", "sql-tuning")
     assert 0 < answer["ranking"][0]["domain"] <= 2

@@ -4,19 +4,34 @@ from collections import defaultdict
 from statistics import mean
 
 from router.index.library import Gate
+from router.language.request import Request
 from router.scoring.curves import award_points
 from router.scoring.decision import by_band, in_order
+from router.scoring.manner import phrasing_score
 from training.trials import QUIET, Trial
 
 Weights = dict[str, dict[str, float]]
 Outcome = tuple[Trial, dict[str, bool]]
-COLUMNS = ("top1", "hit", "wrong", "false", "error", "use_ok", "hint_ok", "use_share", "context", "lang_hit")
+COLUMNS = (
+    "top1",
+    "hit",
+    "wrong",
+    "false",
+    "error",
+    "use_ok",
+    "hint_ok",
+    "use_share",
+    "context",
+    "lang_hit",
+    "to_taught",
+)
 
 
-def outcome(trial: Trial, weights: Weights) -> Outcome:
-    award_points(trial.candidates, trial.manner, weights)
+def outcome(trial: Trial, weights: Weights, phrasing: dict[str, float]) -> Outcome:
+    said = Request(trial.case["message"]).words[:100]
+    award_points(trial.candidates, trial.manner | {"phrasing": phrasing_score(said, phrasing)}, weights)
     ranking = in_order(trial.candidates, Gate())
-    action = "none" if trial.silenced else by_band(ranking, attended=True).action
+    action = "none" if trial.silenced else by_band(ranking, attended=True)[0]
     kind, fired = trial.case["kind"], action != "none"
     right = bool(ranking) and ranking[0].name in trial.case["expect"]
     facts = {f"{action}_ok": right}
@@ -27,6 +42,9 @@ def outcome(trial: Trial, weights: Weights) -> Outcome:
         facts["false"] = fired
     else:
         facts |= {"context": right} if kind == "context" else {"lang_hit": fired and right}
+    if "taught" in trial.case and ranking and not right and kind in ("wanted", *QUIET):
+        # If teaching were a head start, more than half of the mistakes would go to the taught half.
+        facts |= {"to_taught": ranking[0].name in trial.case["taught"]} if fired or kind == "wanted" else {}
     return trial, facts
 
 
@@ -38,7 +56,7 @@ def print_figures(outcomes: list[Outcome]) -> None:
         for column, fact in facts.items():
             columns[column][trial.suite].append(fact)
     print(" " * 26 + "".join(f"{column:>10}" for column in COLUMNS))
-    for (family, setting), columns in seen.items():
+    for (family, setting), columns in sorted(seen.items()):
         rates = {column: 100 * mean(map(mean, suites.values())) for column, suites in columns.items()}
         rates["error"] = (100 - rates["hit"] + rates["false"]) / 2
         cells = (f"{rates[column]:10.1f}" if column in rates else f"{'-':>10}" for column in COLUMNS)

@@ -14,4 +14,9 @@ def read_skills(folder: Path) -> list[Row]:
 
 
 def read_suites(folder: Path) -> dict[str, Row]:
-    return {path.stem: json.loads(path.read_bytes()) for path in sorted(folder.glob("suites/*.json"))}
+    """The folder's suites, and this project's own in cases/, which use the same skills."""
+    paths = [*sorted(folder.glob("suites/*.json")), *sorted(Path(__file__).with_name("cases").rglob("*.json"))]
+    suites = {path.stem: json.loads(path.read_bytes()) for path in paths}
+    for path in Path(__file__).with_name("lessons").glob("*.json"):
+        suites[path.stem]["taught"] = json.loads(path.read_bytes())
+    return suites

@@ -6,7 +6,12 @@ import os
 ORIGINS = ("project", "user", "plugin", "listed", "bundled")
 
 Stamp = tuple[int, ...]
-Row = tuple[str, str, str, bool, Stamp]
+# Taught example messages, and taught words.
+Lesson = tuple[tuple[str, ...], tuple[str, ...]]
+Row = tuple[str, str, str, bool, Lesson, Stamp]
+
+
+UNTAUGHT: Lesson = ((), ())
 
 
 def stamp(path: str) -> Stamp:
@@ -19,14 +24,15 @@ def stamp(path: str) -> Stamp:
 
 
 class Entry:
-    __slots__ = ("is_command", "name", "origin", "path", "stamp")
+    __slots__ = ("is_command", "lesson", "name", "origin", "path", "stamp")
 
-    def __init__(self, name: str, origin: str, path: str, is_command: bool, stamp: Stamp) -> None:
+    def __init__(self, name: str, origin: str, path: str, is_command: bool, lesson: Lesson, stamp: Stamp) -> None:
         self.name = name
         self.origin = origin
         self.path = path  # Empty for a skill known only from the host's listing.
         self.is_command = is_command
+        self.lesson = lesson
         self.stamp = stamp
 
     def row(self) -> Row:
-        return self.name, self.origin, self.path, self.is_command, self.stamp
+        return self.name, self.origin, self.path, self.is_command, self.lesson, self.stamp

@@ -34,6 +34,14 @@ def split(text: str) -> tuple[dict[str, object], str, str]:
     return keys, body, f"a frontmatter value needs quotes: {cause}"
 
 
+def read_mapping(source: str) -> dict[str, object]:
+    """A whole YAML file of `key: value` lines, as strings. Raises ValueError, naming the line."""
+    try:
+        return _mapping(source)
+    except yaml.YAMLError as error:
+        raise ValueError(_describe(error, first_line=1)) from error
+
+
 def _mapping(source: str) -> dict[str, object]:
     depth = 0
     for event in yaml.parse(source, _Loader):  # libyaml recurses when loading, and would crash.
@@ -61,7 +69,7 @@ def _is_list(value: str) -> bool:
         return False
 
 
-def _describe(error: yaml.YAMLError) -> str:
+def _describe(error: yaml.YAMLError, first_line: int = 2) -> str:
     if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
-        return f"line {error.problem_mark.line + 2}: {error.problem}"
+        return f"line {error.problem_mark.line + first_line}: {error.problem}"
     return str(error).split("\n")[0]

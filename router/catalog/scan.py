@@ -3,7 +3,7 @@
 import os
 import stat
 
-from router.catalog.entry import Entry, Stamp, stamp
+from router.catalog.entry import UNTAUGHT, Entry, Stamp, stamp
 
 DEEPEST_COMMAND_FOLDER = 8
 
@@ -81,7 +81,7 @@ class Scan:
         elif name in self.entries:
             self.broken.append((path, f"shadowed by {self.entries[name].path}"))
         else:
-            self.entries[name] = Entry(name, origin, path, is_command, found)
+            self.entries[name] = Entry(name, origin, path, is_command, UNTAUGHT, found)
         return True
 
     def _is_first_visit(self, real_path: str) -> bool:

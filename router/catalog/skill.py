@@ -59,7 +59,7 @@ def parse_skill(text: str) -> Skill:
         described=bool(description),
         manual_only=_text(keys.get("disable-model-invocation")).lower() in ("true", "yes", "on", "1"),
         user_invocable=_text(keys.get("user-invocable")) != "false",
-        needs_path=any(pattern.strip(" */") for pattern in _items(keys.get("paths"))),
+        needs_path=any(pattern.removesuffix("/**") not in ("", "**") for pattern in _items(keys.get("paths"))),
         problem=problem or ("" if description else "no description"),
     )
 

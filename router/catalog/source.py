@@ -1,13 +1,12 @@
 """What the index needs from a host in order to find its skills."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from router.catalog.scan import Scan
+from typing import Protocol
+
+from router.catalog.scan import Scan
 
 
-class Source:
+class Source(Protocol):
     key: str  # Equal for two sources whose scans read the same folders.
     arguments: list[str]  # What router/refresh.py needs to make this source again.
 
-    def scan(self) -> "Scan":
-        raise NotImplementedError
+    def scan(self) -> Scan: ...

@@ -23,11 +23,14 @@ def report(as_json: bool, facts: object, lines: list[str]) -> None:
 
 def current_library(places: "Places") -> "Library":
     """The skills that a new conversation would have, with the index built first if need be."""
-    from router.hosts.claude.turn import as_the_host_sees
+    from router.hosts.claude.turn import as_the_host_sees, problems_of
     from router.index.cache import open_after_building
     from router.session.conversation import Conversation
 
-    return as_the_host_sees(open_after_building(places, _progress), places, Conversation())
+    library = open_after_building(places, _progress)
+    for problem in problems_of(library, as_the_host_sees(library, places, Conversation())):
+        click.echo(f"Warning: {printable(problem)}", err=True)
+    return library
 
 
 def _progress(profiles: "Iterator[Profile]", total: int) -> "Iterator[Profile]":

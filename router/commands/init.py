@@ -23,6 +23,9 @@ def init(project: bool, dry_run: bool, uninstall: bool, purge: bool, as_json: bo
     Example: sm init --dry-run
     """
     from router.hosts.claude.install import Target, plan_install, plan_uninstall
+    from router.index.changes import Changes
+    from router.session.history import History
+    from router.teaching.lessons import untaught, untaught_line
 
     if purge and not uninstall:
         raise click.UsageError("--purge goes with --uninstall")
@@ -42,8 +45,11 @@ def init(project: bool, dry_run: bool, uninstall: bool, purge: bool, as_json: bo
         if not dry_run:
             _purge()
     elif not uninstall:
-        facts["skills"] = found = len(places.scan().entries) if dry_run else current_library(places).size
-        lines.append(f"Found {count(found, 'skill')}.")
+        entries = Changes(places).scan.entries.values() if dry_run else current_library(places).entries()
+        facts |= {"skills": len(entries), "untaught": (waiting := len(untaught(list(entries))))}
+        lines.append(f"Found {count(len(entries), 'skill')}. {untaught_line(waiting) if entries else ''}".strip())
+        if not dry_run and not (history := History()).key and not history.problem:
+            history.update()  # Makes this install's key, so that the first message need not.
         if not flag.is_on(places):
             lines.append("Routing is off; sm on resumes it.")
         elif not dry_run:

@@ -21,10 +21,14 @@ def status(as_json: bool) -> None:
     Example: sm status --json
     """
     from router.hosts.claude.install import registered_commands
+    from router.session.history import History
+    from router.teaching.lessons import untaught, untaught_line
 
     places = Places()
     library = current_library(places)
-    origins = Counter(entry.origin for entry in library.entries())
+    entries = library.entries()
+    origins, waiting = Counter(entry.origin for entry in entries), len(untaught(entries))
+    muted = sorted(History().muted)
     hooks = [path for path in places.settings_files() if registered_commands(path)]
     routing, log = "on" if flag.is_on(places) else "off", home("hook.log")
     last_error = "".join(flag.read(log).decode(errors="replace").splitlines()[-1:])
@@ -35,6 +39,10 @@ def status(as_json: bool) -> None:
         "hook_files": hooks,
         "skills": library.size,
         "origins": origins,
+        "untaught": waiting,
+        "muted": muted,
+        "learn": library.view.settings["learn"],
+        "problems": library.view.problems,
         "home": home(),
         "last_error": last_error or None,
     }
@@ -44,6 +52,9 @@ def status(as_json: bool) -> None:
         + (f" (flag in {path})" if os.path.exists(path := flag.file_in_force(places)) else ""),
         f"Hook     {', '.join(hooks) or 'not installed: run sm init'}",
         f"Library  {count(library.size, 'skill')}" + (f" ({by_origin})" if origins else ""),
+        f"Teaching {untaught_line(waiting)}",
+        f"Learning {'on' if library.view.settings['learn'] else 'off'}",
+        *([f"Muted    {', '.join(muted)}"] if muted else []),
         f"Data     {home()}",
     ]
     report(as_json, facts, lines + ([f"Last error in {log}: {last_error}"] if last_error else []))

@@ -1,42 +1,72 @@
-"""Compares a scan with what is already indexed."""
+"""Surveys everything that an index is made from, and finds the nearest index that already exists."""
 
 import os
-from hashlib import blake2b
+from _blake2 import blake2b
 
-from router.catalog.scan import Scan
+from router.catalog.entry import UNTAUGHT
 from router.catalog.source import Source
-from router.index.view import View, all_views, view_path
+from router.errors import UserError
+from router.home import home
+from router.index.view import MOST_CHECKED_FILES, View, all_views, view_path
+from router.settings import CAUTIOUS, read_settings
+from router.teaching import lessons
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # An upgrade that touches these may change what a profile holds.
-CODE_FOLDERS = [f"{_PACKAGE}/{name}" for name in ("catalog", "index", "language", "language/words")]
+_CODE_FOLDERS = ("catalog", "index", "language", "language/words", "lexicon", "lexicon/concepts")
 
 
 class Changes:
     def __init__(self, source: Source) -> None:
-        self.scan: Scan = source.scan()
-        self.code = _code_digest(self.scan)
-        rows = sorted(entry.row() for entry in self.scan.entries.values())
-        self.digest = blake2b(ascii((self.code, rows)).encode(), digest_size=12).hexdigest()
+        self.scan = source.scan()
+        self.view = view = View()
+        view.path, view.switches = view_path(source), self.scan.switches
+        self._read_user_files()
+        code = [path for folder in _CODE_FOLDERS for path in self._files(f"{_PACKAGE}/{folder}")]
+        own = [path for path in self._files(home("lexicon")) if path.lower().endswith(".ini")]
+        self.concept_files = [path for path in code if path.endswith(".ini")] + own
+        stamps = [self.scan.watch(path) for path in own] + [(s.st_mtime_ns, s.st_size) for s in map(os.stat, code)]
+        view.basis = _digest(stamps)
+        view.digest = _digest((view.basis, sorted(entry.row() for entry in self.scan.entries.values())))
+        view.watched = dict(self.scan.watched)
+        if len(self.scan.entries) <= MOST_CHECKED_FILES:
+            view.watched |= {entry.path: entry.stamp for entry in self.scan.entries.values()}
         # Any project's index will do as a start: they share the user's and the plugins' skills.
-        usable = [view for view in all_views() if view.code == self.code]
-        own = view_path(source)
         self.base: View | None = max(
-            usable,
-            key=lambda view: (view.digest == self.digest, view.path == own, view.index_stamp),
+            all_views(),
+            key=lambda other: (
+                other.digest == view.digest,
+                other.basis == view.basis,
+                other.path == view.path,
+                other.built,
+            ),
             default=None,
         )
 
     @property
     def is_indexed(self) -> bool:
-        return self.base is not None and self.base.digest == self.digest
+        return self.base is not None and self.base.digest == self.view.digest
+
+    def _files(self, folder: str) -> list[str]:
+        return [child.path for child in self.scan.children(folder) if not child.is_dir()]
+
+    def _read_user_files(self) -> None:
+        """A damaged file is reported and otherwise left alone, and routing goes on without it."""
+        self.scan.watch(home("config.yaml"))
+        self.scan.watch(home(lessons.FILE))
+        try:
+            self.view.settings = read_settings(home("config.yaml"))
+        except UserError as error:
+            self.view.settings = CAUTIOUS
+            self.view.problems.append(f"{error}. Learning is off until it is mended.")
+        try:
+            taught = lessons.read_lessons()
+        except (UserError, OSError) as error:
+            taught = {}
+            self.view.problems.append(f"{error}. Taught examples are not used until it is mended.")
+        for entry in self.scan.entries.values() if taught else ():
+            entry.lesson = taught.get(lessons.source_of(entry), UNTAUGHT)
 
 
-def _code_digest(scan: Scan) -> str:
-    digest = blake2b(digest_size=12)
-    for folder in CODE_FOLDERS:
-        for child in scan.children(folder):
-            if child.is_file():
-                with open(child.path, "rb") as file:
-                    digest.update(file.read())
-    return digest.hexdigest()
+def _digest(value: object) -> str:
+    return blake2b(ascii(value).encode(), digest_size=12).hexdigest()

@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from router.catalog.entry import UNTAUGHT, Lesson
 from router.catalog.skill import Skill
 from router.index.profile import bare_name
+from router.index.stuffing import without_stuffing
 
 # The host itself shows the model no more of a description than this.
 LONGEST_DESCRIPTION = 1_536
@@ -43,13 +45,17 @@ _AVOID_HEADING = re.compile(r"\bnot\b|n['’]t|out of scope|related|see also|non
 @dataclass
 class Fields:
     texts: dict[str, str]
-    phrases: dict[str, list[str]]  # By kind: name, listed, condition, described, section.
+    phrases: dict[str, list[str]]  # By kind: name, taught, listed, condition, described, section.
 
 
-def fields_of(name: str, skill: Skill) -> Fields:
+def fields_of(name: str, skill: Skill, lesson: Lesson = UNTAUGHT) -> Fields:
     names = list(dict.fromkeys(filter(None, (bare_name(name), skill.alias[:100]))))
     wanted = _without_exclusions(skill.description[:LONGEST_DESCRIPTION])
     conditions = _without_exclusions(skill.when_to_use[:LONGEST_DESCRIPTION])
+    *sentences, keywords = without_stuffing(
+        [*wanted, *conditions, ", ".join(skill.triggers)], skill.body[:LONGEST_BODY]
+    )
+    wanted, conditions, triggers = sentences[: len(wanted)], sentences[len(wanted) :], keywords.split(", ")
     body = _body_fields(skill.body[:MAIN_BODY])
     summary = "\n".join(wanted + conditions)
     described = []
@@ -61,7 +67,8 @@ def fields_of(name: str, skill: Skill) -> Fields:
         texts={
             "name": "\n".join(names),
             "prefix": name.removesuffix(bare_name(name)),
-            "description": _ASKER.sub(",", "\n".join([_TRIGGER_CUE.sub(_keep_subject, summary), *skill.triggers])),
+            "description": _ASKER.sub(",", "\n".join([_TRIGGER_CUE.sub(_keep_subject, summary), *triggers])),
+            "taught": "\n".join(lesson[0] + lesson[1]),
             **body,
             "introduction": body["body"][:INTRODUCTION],
             "quoted": "\n".join(_quotations(body["body"])),
@@ -69,7 +76,8 @@ def fields_of(name: str, skill: Skill) -> Fields:
         },
         phrases={
             "name": names,
-            "listed": _quotations(summary) + _quotations(body["usage"]) + skill.triggers,
+            "taught": [*lesson[0], *lesson[1]],
+            "listed": _quotations(summary) + _quotations(body["usage"]) + triggers,
             "condition": _alternatives(conditions),
             "described": _alternatives(described),
             "section": _alternatives(body["usage"].split("\n")),

@@ -1,59 +1,59 @@
 """Fits and writes an index. The heavy imports live here, and no message waits for them."""
 
 import marshal
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing
 
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
 from router.index.profile import HEADLINE, SINGLE, Profile
-from router.index.store import SCHEMA, rare_pair_holders
+from router.index.store import rare_pair_holders
+from router.language.terms import key_of
+from router.table_writing import Sections, list_sections, posting_sections, spelling_sections, write_tables
 
-# A stem's postings only shortlist skills, which are then scored in full. Keeping the strongest
+# Postings only shortlist skills, which are then scored in full. Keeping the strongest holders
 # makes a message's cost independent of the library's size.
-STRONGEST_HOLDERS = 200
+STRONGEST_HOLDERS = 80
 
 
 def write_index(path: str, profiles: list[Profile]) -> None:
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;" + SCHEMA)
-        numbered = list(enumerate(profiles))
-        db.executemany("INSERT INTO skills VALUES (?, ?)", ((n, marshal.dumps(p.entry.row())) for n, p in numbered))
-        db.executemany("INSERT INTO profiles VALUES (?, ?)", ((n, p.packed) for n, p in numbered))
-        db.executemany("INSERT INTO stems VALUES (?, ?, ?, ?, ?)", _postings(profiles))
-        names = ((spelling.encode(errors="replace"), n) for n, p in numbered for spelling in p.spellings())
-        db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", names)
-        db.commit()
+    write_tables(
+        path,
+        _term_sections(profiles)
+        | _link_sections("concepts", [profile.concepts for profile in profiles])
+        | _link_sections("names", [dict.fromkeys(map(key_of, profile.spellings()), 1.0) for profile in profiles])
+        | spelling_sections({word for profile in profiles for word in profile.wording.split()})
+        | list_sections("entries", (marshal.dumps(profile.entry.row()) for profile in profiles))
+        | list_sections("profiles", (profile.packed for profile in profiles)),
+    )
 
 
-def _postings(profiles: list[Profile]) -> Iterator[tuple[int, int, int, bytes, bytes]]:
+def _term_sections(profiles: list[Profile]) -> Sections:
     places = np.frombuffer(b"".join(profile.places for profile in profiles), np.uint8)
     single = places & SINGLE > 0
     if not single.any():
-        return
+        return {}
     every_key = np.frombuffer(b"".join(profile.keys for profile in profiles), np.uint32)
-    keys = every_key[single]
+    keys, holders = np.unique(every_key, return_counts=True)
+    # Pairs need only a count, and most are too rare even for that.
+    kept = holders > rare_pair_holders(len(profiles))
+    kept[np.searchsorted(keys, np.unique(every_key[single]))] = True
+    keys, holders = keys[kept], holders[kept]
+    columns = np.searchsorted(keys, every_key[single]).astype(np.int32)
     weights = np.frombuffer(b"".join(profile.weights for profile in profiles), np.uint8)[single]
-    holders = np.repeat(np.arange(len(profiles), dtype=np.int32), [len(p.weights) for p in profiles])[single]
-    stems, columns = np.unique(keys, return_inverse=True)
-    headliners = np.bincount(columns, places[single] & HEADLINE > 0)
-    matrix = csr_array((weights.astype(np.float32), (holders, columns)))
+    owners = np.repeat(np.arange(len(profiles), dtype=np.int32), [len(p.weights) for p in profiles])[single]
+    headliners = np.bincount(columns, places[single] & HEADLINE > 0, len(keys))
+    matrix = csr_array((weights.astype(np.float32), (owners, columns)), (len(profiles), len(keys)))
     # Halfway between raw weights and unit vectors, as the intent curve sees them.
-    matrix = normalize(matrix).multiply(matrix).sqrt().tocsc()
-    ids, strengths = (
-        matrix.indices.astype(np.uint32),
-        np.ceil(matrix.data * 255 / matrix.data.max()).astype(np.uint8),
-    )
-    bounds = matrix.indptr.tolist()
-    for stem, headlined, start, end in zip(stems.tolist(), headliners.tolist(), bounds, bounds[1:], strict=False):
-        kept = slice(start, end)
-        if end - start > STRONGEST_HOLDERS:
-            kept = start + np.argsort(-matrix.data[kept], kind="stable")[:STRONGEST_HOLDERS]
-        yield stem, end - start, int(headlined), ids[kept].tobytes(), strengths[kept].tobytes()
-    pairs, counts = np.unique(every_key[~single], return_counts=True)
-    common = (counts > rare_pair_holders(len(profiles))) & ~np.isin(pairs, stems)
-    for pair, count in zip(pairs[common].tolist(), counts[common].tolist(), strict=True):
-        yield pair, count, 0, b"", b""
+    matrix = normalize(matrix).multiply(matrix).sqrt()
+    return posting_sections("terms", keys, [holders, headliners], matrix / matrix.max(), STRONGEST_HOLDERS)
+
+
+def _link_sections(name: str, links: list[dict[int, float]]) -> Sections:
+    """Turns each skill's weighted keys into each key's skills."""
+    flat = [(weight, number, key) for number, own in enumerate(links) for key, weight in own.items()]
+    if not flat:
+        return {}
+    weights, owners, given = zip(*flat, strict=True)
+    keys, columns, holders = np.unique(given, return_inverse=True, return_counts=True)
+    return posting_sections(name, keys, [holders], csr_array((weights, (owners, columns))), STRONGEST_HOLDERS)

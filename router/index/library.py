@@ -1,14 +1,18 @@
 """The skills that exist right now: an index, less what has gone, plus what it does not hold yet."""
 
 from router.catalog.entry import Entry, stamp
+from router.errors import UserError
 from router.index.profile import Profile
 from router.index.store import Index
+from router.index.view import View
+from router.language.terms import key_of
+from router.lexicon.store import Lexicon
 
 MANUAL_ONLY = "is manual-only: the model cannot invoke it"
 
 
 class Gate:
-    """Says why a skill cannot be used. A host adds its own reasons."""
+    """What is known of a skill beyond its file: why it cannot be used, and how it has been. A host adds to it."""
 
     def barrier(self, profile: Profile) -> str:
         """Completes "NAME ...", or is empty. A MANUAL_ONLY skill still competes; any other is left out."""
@@ -19,13 +23,17 @@ class Gate:
     def last_used(self) -> dict[str, str]:
         return {}
 
+    def learnt(self, terms: list[str]) -> dict[str, dict[str, float]]:
+        """For each skill, the votes for it (or against it) that past use has put on these terms."""
+        return {}
+
 
 class Library:
-    def __init__(self, index: Index, digest: str = "") -> None:
+    def __init__(self, index: Index, lexicon: Lexicon, view: View) -> None:
         self.index = index
-        self.digest = digest
+        self.lexicon = lexicon
+        self.view = view
         self.gate = Gate()
-        self.switches: dict[str, list[str]] = {}
         self.unindexed: list[Profile] = []
         self.gone: set[int] = set()  # The index's skills that were removed, or stand in `unindexed`.
         self.is_complete = True  # False while a builder reads more new files than a message can wait for.
@@ -46,7 +54,15 @@ class Library:
             return None
         from router.index.profiling import read_profile
 
-        return read_profile(Entry(entry.name, entry.origin, entry.path, entry.is_command, now))
+        return read_profile(
+            Entry(entry.name, entry.origin, entry.path, entry.is_command, entry.lesson, now), self.lexicon
+        )
+
+    def holds(self, stem: str) -> bool:
+        """Whether any skill or concept has this stem."""
+        key = key_of(stem)
+        in_index = self.index.skills_holding(key)[0] or any(profile.find(key) >= 0 for profile in self.unindexed)
+        return bool(in_index or self.lexicon.concepts(stem)[1])
 
     def competes(self, profile: Profile) -> bool:
         return self.gate.barrier(profile) in ("", MANUAL_ONLY)
@@ -55,7 +71,19 @@ class Library:
         """The skill that a person means by a name, its bare form or its alias, in any case."""
         found = [profile for profile in self.unindexed if name.lower() in profile.spellings()]
         found += filter(None, map(self.profile, self.index.spelled(name.lower())))
-        return min(found, key=lambda profile: (profile.name != name, len(profile.name)), default=None)
+        return min(
+            found,
+            key=lambda profile: (profile.name != name, profile.name.lower() != name.lower(), len(profile.name)),
+            default=None,
+        )
+
+    def require(self, name: str) -> Profile:
+        if profile := self.find(name.removeprefix("/")):
+            return profile
+        from rapidfuzz import process
+
+        near = [found for found, _, _ in process.extract(name.lower(), self.names(), limit=3, score_cutoff=70)]
+        raise UserError(f"No skill is named {name}." + (f" Did you mean {', '.join(near)}?" if near else ""))
 
     def entries(self) -> list[Entry]:
         indexed = [Entry(*row) for row, number in self.index.entries().items() if number not in self.gone]

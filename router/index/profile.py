@@ -2,13 +2,12 @@
 
 import marshal
 from bisect import bisect_left
-from zlib import crc32
 
 from router.catalog.entry import Entry
 
-# Bits that say where a term stands.
-NAME, DESCRIPTION, BODY, SINGLE = 1, 2, 4, 128
-HEADLINE = NAME | DESCRIPTION
+# Bits that say where a term stands, and whether it is a single stem.
+BODY, NAME, DESCRIPTION, TAUGHT, LEARNT, SINGLE = 0, 1, 2, 4, 8, 128
+HEADLINE = NAME | DESCRIPTION | TAUGHT | LEARNT
 # Weights are stored as bytes, this one meaning 1.
 FULL_WEIGHT = 255
 
@@ -16,12 +15,8 @@ FULL_WEIGHT = 255
 Phrase = tuple[str, str, tuple[str, ...], float]
 
 
-def key_of(term: str) -> int:
-    return crc32(term.encode())
-
-
 class Profile:
-    def __init__(self, entry: Entry, packed: bytes) -> None:
+    def __init__(self, entry: Entry, packed: bytes | memoryview) -> None:
         self.entry = entry
         self.name = entry.name
         self.packed = packed
@@ -33,8 +28,25 @@ class Profile:
         self.alias: str = parts["alias"]
         self.problem: str = parts["problem"]
         self.traits: tuple[str, ...] = parts["traits"]
-        self.phrases: list[Phrase] = parts["phrases"]
-        self.gist: frozenset[str] = frozenset(parts["gist"].split())  # The description's stems.
+        self._phrases: bytes | list[Phrase] = parts["phrases"]
+        self.concepts: dict[int, float] = parts["concepts"]  # The lexicon's concepts that it is about.
+        self.taught: float = parts["taught"]  # From 0, untaught, to 1 with a full set of examples.
+        self.wording: str = parts["wording"]  # The words that a typo may stand for.
+        self._gist: str | frozenset[str] = parts["gist"]
+
+    # These two are unpacked on first use: a builder holds every profile and needs neither.
+    @property
+    def phrases(self) -> list[Phrase]:
+        found: list[Phrase] = marshal.loads(self._phrases) if isinstance(self._phrases, bytes) else self._phrases
+        self._phrases = found
+        return found
+
+    @property
+    def gist(self) -> frozenset[str]:
+        """The description's stems."""
+        if isinstance(self._gist, str):
+            self._gist = frozenset(self._gist.split())
+        return self._gist
 
     def find(self, key: int) -> int:
         """The position of a term, or -1."""
@@ -47,8 +59,10 @@ class Profile:
 
     def is_copy_of(self, other: "Profile") -> bool:
         """The same skill under another name, perhaps a version apart."""
-        overlap = len(self.gist & other.gist) / (len(self.gist | other.gist) or 1)
-        return overlap >= (0.4 if bare_name(self.name) == bare_name(other.name) else 0.7)
+        own, others = self.gist, other.gist
+        shared = len(own & others)
+        overlap = shared / (len(own) + len(others) - shared or 1)
+        return overlap >= 0.7 or (overlap >= 0.4 and bare_name(self.name) == bare_name(other.name))
 
     def is_twin_of(self, other: "Profile") -> bool:
         """A copy that differs in name only by its prefix: `pdf` and `plugin:pdf`."""

@@ -10,25 +10,17 @@ from collections import Counter
 from router.catalog.entry import Entry
 from router.catalog.skill import Skill, read_skill
 from router.index.fields import Fields, fields_of
-from router.index.profile import (
-    BODY,
-    DESCRIPTION,
-    FULL_WEIGHT,
-    NAME,
-    SINGLE,
-    Phrase,
-    Profile,
-    bare_name,
-    key_of,
-)
+from router.index.profile import BODY, DESCRIPTION, FULL_WEIGHT, NAME, SINGLE, TAUGHT, Phrase, Profile, bare_name
 from router.language.background import usage
-from router.language.terms import stems, text_terms, words
+from router.language.terms import key_of, stems, text_terms, words
 from router.language.wordlists import entries
+from router.lexicon.store import Lexicon
 
 # Each field's place, its weight, and the count at which repeating a term has half its full effect.
 FIELDS = {
     "name": (NAME, 3.0, 1),
     "description": (DESCRIPTION, 2.0, 5),
+    "taught": (TAUGHT, 2.0, 3),
     "prefix": (BODY, 1.0, 1),
     "usage": (BODY, 1.0, 1),
     "headings": (BODY, 0.4, 1),
@@ -41,41 +33,59 @@ FIELDS = {
 HALF_SATURATION = 3.0
 MOST_PHRASES_OF_A_KIND = 60
 LONGEST_PHRASE = 12
+# About how many terms come from twelve examples and thirty words.
+FULLY_TAUGHT = 150
 _INSISTS = re.compile(r"\balways[ -]trigger|\bproactively\b", re.IGNORECASE)
 
 
-def read_profile(entry: Entry) -> Profile:
-    return profile_of(entry, read_skill(entry.path))
+def read_profile(entry: Entry, lexicon: Lexicon) -> Profile:
+    return profile_of(entry, read_skill(entry.path), lexicon)
 
 
-def profile_of(entry: Entry, skill: Skill) -> Profile:
-    fields = fields_of(entry.name, skill)
+def profile_of(entry: Entry, skill: Skill, lexicon: Lexicon) -> Profile:
+    fields = fields_of(entry.name, skill, entry.lesson)
     shares, places = term_weights(fields)
-    terms = sorted((key_of(term), round(FULL_WEIGHT * share), places[term]) for term, share in shares.items())
-    weights = bytes(weight for _, weight, _ in terms)
+    by_key = dict(zip(map(key_of, shares), shares, strict=True))
+    keys = sorted(by_key)
+    terms = [by_key[key] for key in keys]
+    weights = bytes([int(FULL_WEIGHT * shares[term] + 0.5) for term in terms])
     parts = {
-        "keys": array("I", (key for key, _, _ in terms)).tobytes(),
+        "keys": array("I", keys).tobytes(),
         "weights": weights,
-        "places": bytes(place for _, _, place in terms),
+        "places": bytes([places.get(term, 0) | (0 if " " in term else SINGLE) for term in terms]),
         "norm": math.hypot(*weights) / FULL_WEIGHT,
         "alias": skill.alias[:100],
         "problem": skill.problem,
         "traits": _traits(entry, skill),
-        "phrases": _phrases(fields),
+        "phrases": marshal.dumps(_phrases(fields)),
+        "concepts": lexicon.links(_subject(shares, places)),
+        "taught": min(1, sum(1 for place in places.values() if place & TAUGHT) / FULLY_TAUGHT),
+        "wording": " ".join(
+            dict.fromkeys(words("\n".join(fields.texts[f] for f in ("name", "description", "taught"))))
+        ),
         "gist": " ".join(dict.fromkeys(stems(words(fields.texts["description"])))),
     }
     return Profile(entry, marshal.dumps(parts))
 
 
 def term_weights(fields: Fields) -> tuple[dict[str, float], dict[str, int]]:
-    """Each term's weight, from 0 to 1, and the places where it stands."""
+    """Each term's weight, from 0 to 1, and the places of those that stand outside the body."""
     totals: dict[str, float] = {}
     places: dict[str, int] = {}
+    so_far = totals.get
     for field, (place, weight, half) in FIELDS.items():
-        for term, count in Counter(text_terms(fields.texts[field])).items():
-            totals[term] = totals.get(term, 0) + weight * count * (1 + half) / (count + half)
-            places[term] = places.get(term, 0 if " " in term else SINGLE) | place
+        counts, full = Counter(text_terms(fields.texts[field])), weight * (1 + half)
+        for term, count in counts.items():
+            totals[term] = so_far(term, 0) + full * count / (count + half)
+        for term in counts if place else ():
+            places[term] = places.get(term, 0) | place
     return {term: total / (total + HALF_SATURATION) for term, total in totals.items()}, places
+
+
+def _subject(shares: dict[str, float], places: dict[str, int]) -> dict[str, float]:
+    """The terms that say what a skill is about: its name and description, and what its body dwells on."""
+    dwelt_on = {term: share / 4 for term, share in shares.items() if share > 0.3}
+    return dwelt_on | {term: shares[term] for term, place in places.items() if place & (NAME | DESCRIPTION)}
 
 
 def _phrases(fields: Fields) -> list[Phrase]:
@@ -85,7 +95,7 @@ def _phrases(fields: Fields) -> list[Phrase]:
         for text in texts:
             spelled = words(text)
             phrase = tuple(dict.fromkeys(stems(spelled)))
-            if 0 < len(phrase) <= LONGEST_PHRASE and len(found) < room:
+            if phrase and (kind == "taught" or (len(phrase) <= LONGEST_PHRASE and len(found) < room)):
                 rarity = sum(usage(stem).rarity for stem in phrase)
                 found.setdefault(frozenset(phrase), (kind, " ".join(spelled), phrase, rarity))
     return list(found.values())

@@ -1,44 +1,55 @@
-"""A view: which index serves a source, and the paths whose change would outdate it."""
+"""A view: which index serves a source, the settings compiled in, and the paths whose change would outdate it."""
 
 import os
 from zlib import crc32
 
 from router.catalog.entry import Stamp, stamp
-from router.catalog.source import Source
 from router.home import home
-from router.sealed import read_sealed, seal
+from router.sealed import read_sealed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from router.catalog.source import Source
 
 # Up to this many skills, every file is checked on every message. Past it, a detached process does that.
 MOST_CHECKED_FILES = 300
 
 
 class View:
-    def __init__(self, path: str, parts: tuple[str, str, Stamp, dict[str, Stamp], dict[str, list[str]]]) -> None:
-        self.path = path
-        # The digest stands for the scanned files and `code` for the program that profiled them.
-        self.digest, self.code, self.index_stamp, self.watched, self.switches = parts
-        self.index_path = index_path(self.digest)
+    def __init__(self) -> None:
+        self.path = ""
+        self.basis = ""  # A digest of the code and the lexicon. Profiles can be reused while it holds.
+        self.digest = ""  # That, and every skill file.
+        self.built: tuple[Stamp, Stamp] = ((), ())  # The index file and the lexicon file, as they were written.
+        self.watched: dict[str, Stamp] = {}
+        self.switches: dict[str, list[str]] = {}
+        self.settings: dict[str, bool] = {}
+        self.problems: list[str] = []  # With the user's own files in $SM_HOME.
 
-    def is_current(self) -> bool:
-        return all(stamp(path) == seen for path, seen in self.watched.items())
+    @property
+    def index_path(self) -> str:
+        return home("cache", "indexes", f"{self.digest}.index")
 
-    def packed(self) -> bytes:
-        return seal((self.digest, self.code, self.index_stamp, self.watched, self.switches))
+    @property
+    def lexicon_path(self) -> str:
+        return home("cache", "indexes", f"{self.basis}.lexicon")
+
+    def files_now(self) -> tuple[Stamp, Stamp]:
+        return stamp(self.index_path), stamp(self.lexicon_path)
+
+    def changed_paths(self) -> list[str]:
+        return [path for path, seen in self.watched.items() if stamp(path) != seen]
 
 
-def index_path(digest: str) -> str:
-    return home("cache", "indexes", f"{digest}.sqlite")
-
-
-def view_path(source: Source) -> str:
+def view_path(source: "Source") -> str:
     return home("cache", "views", f"{crc32(os.fsencode(source.key)):08x}")
 
 
 def read_view(path: str) -> View | None:
-    """None unless the view is whole and its index is the very file that was written."""
-    parts = read_sealed(path)
-    view = View(path, parts) if parts else None
-    return view if view and stamp(view.index_path) == view.index_stamp else None
+    """None unless the view is whole and its files are the very ones that were written."""
+    view = View()
+    vars(view).update(read_sealed(path) or {})
+    return view if view.path == path and view.files_now() == view.built else None
 
 
 def all_views() -> list[View]:

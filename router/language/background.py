@@ -6,6 +6,7 @@ from bisect import bisect_left
 from math import log
 
 PATH = os.path.join(os.path.dirname(__file__), "background.tsv")
+DICTIONARY = os.path.join(os.path.dirname(__file__), "dictionary.txt")
 
 
 class Usage:
@@ -26,23 +27,35 @@ def blend(skill_share: float, headline_share: float, english_rarity: float) -> f
     return 0.7 - 0.45 * log(skill_share) - 0.2 * log(headline_share) + 1.6 * english_rarity
 
 
-class _Table(dict[str, Usage]):
-    """Searches the sorted file in place: parsing it would take longer than the whole hook."""
+class _SortedFile:
+    """Searches a sorted file in place: parsing it would take longer than the whole hook."""
 
-    def __init__(self) -> None:
-        with open(PATH, "rb") as file:
-            self.text = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    def __init__(self, path: str) -> None:
+        with open(path, "rb") as file:
+            self._text = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
-    def line_after(self, offset: int) -> bytes:
-        start = self.text.find(b"\n", offset) + 1
-        return self.text[start : self.text.find(b"\n", start)] or b"\xff"
+    def _line_after(self, offset: int) -> bytes:
+        start = self._text.find(b"\n", offset) + 1
+        return self._text[start : self._text.find(b"\n", start)] or b"\xff"
+
+    def columns(self, stem: str) -> list[bytes]:
+        """The stem's line, or nothing."""
+        wanted = stem.encode()
+        offset = bisect_left(range(len(self._text) - 1), wanted, key=self._line_after)
+        found = self._line_after(offset).split(b"\t")
+        return found if found[0] == wanted else []
+
+
+class _Usages(dict[str, Usage]):
+    table = _SortedFile(PATH)
 
     def __missing__(self, stem: str) -> Usage:
-        wanted = stem.encode()
-        offset = bisect_left(range(len(self.text) - 1), wanted, key=self.line_after)
-        found, *columns = self.line_after(offset).split(b"\t")
-        usage = self[stem] = Usage(columns if found == wanted else [])
-        return usage
+        found = self[stem] = Usage(self.table.columns(stem)[1:])
+        return found
 
 
-usage = _Table().__getitem__
+usage = _Usages().__getitem__
+
+
+def is_real_word(stem: str) -> bool:
+    return usage(stem).is_known or bool(_SortedFile(DICTIONARY).columns(stem))

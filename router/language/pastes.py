@@ -2,6 +2,8 @@
 
 # The hook's own notices, which would otherwise name their skill again when pasted back.
 NOTICE_MARKS = ("[skill-matcher]", "Using skill: ", " — invoking", "UserPromptSubmit says")
+# A request stands at one end of a long unmarked paste, so the middle is not read.
+LONGEST_UNMARKED = 12_000
 _WRAPPERS = ("pasted_content", "system-reminder", "ide_selection", "ide_opened_file")
 _PASTE_STARTS = (
     *("> ", ">>> ", "$ ", "@@ ", "+++ ", "--- ", "diff --git", "//", "/*", "#!", "#include", "{", "}", "<"),
@@ -21,7 +23,11 @@ def split_pastes(message: str) -> tuple[list[str], list[str]]:
         pieces = message.split(fence)
         pasted += pieces[1::2]
         message = "\n".join(pieces[::2])
-    lines = message.strip().splitlines()
+    message = message.strip()
+    lines = message[:LONGEST_UNMARKED].splitlines()
+    if len(message) > LONGEST_UNMARKED:
+        head, tail = message[: LONGEST_UNMARKED // 2].splitlines(), message[-LONGEST_UNMARKED // 2 :].splitlines()
+        lines = (head[:-1] or head) + (tail[1:] or tail)  # Less the two lines that the cut runs through.
     written = []
     in_diff = False
     for line in lines:

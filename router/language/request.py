@@ -4,8 +4,6 @@ from router.language.pastes import split_pastes
 from router.language.terms import clauses
 from router.language.wordlists import phrase_length
 
-# A request stands at one end of a long message, so the middle is not read.
-LONGEST_MESSAGE = 12_000
 LONGEST_REQUEST = 3_000
 LONGEST_MENTION = 1_500
 # A few quoted words are a name or a term of art; more are somebody else's text.
@@ -31,7 +29,7 @@ class Request:
 
     def __init__(self, message: str) -> None:
         self.opening = message.lstrip()[:200]
-        written, pasted = split_pastes(_ends(message))
+        written, pasted = split_pastes(message)
         self.tokens: list[str] = []  # As typed, for spotting a skill called by name.
         self.files: list[str] = []
         self.sentences: list[Sentence] = []
@@ -57,19 +55,6 @@ class Request:
                 sentence = []
         if sentence:
             self.sentences.append(Sentence(" ".join(sentence)))
-
-
-def _ends(message: str) -> str:
-    """A very long message without its middle, and without the pastes that the cut would leave open."""
-    if len(message) <= LONGEST_MESSAGE:
-        return message
-    half = LONGEST_MESSAGE // 2
-    head, middle, tail = message[:half], message[half:-half], message[-half:]
-    marks = ["```"] * (middle.count("```") % 2)
-    opened = middle.count("<pasted_content") - middle.count("</pasted_content")
-    if opened:
-        marks.append("<pasted_content>" if opened > 0 else "</pasted_content>")
-    return "\n".join([head.rpartition("\n")[0] or head, *marks, tail.partition("\n")[2] or tail])
 
 
 def _shortened(text: str, limit: int) -> str:
@@ -104,6 +89,9 @@ def _is_location(token: str) -> bool:
 
 def _wanted_parts(clause: list[str]) -> list[list[str]]:
     """A clause without what it negates: "don't X but Y" leaves Y."""
+    # Japanese, and German at times, negates what comes before.
+    ends = (at + length for at in range(len(clause)) if (length := phrase_length("negation_endings", clause, at)))
+    clause = clause[max(ends, default=0) :]
     parts: list[list[str]] = [[]]
     negated = False
     for at, word in enumerate(clause):

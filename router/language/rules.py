@@ -2,7 +2,7 @@
 
 from router.language.request import Request, Sentence
 from router.language.terms import is_ideograph, stems
-from router.language.wordlists import entries
+from router.language.wordlists import entries, without
 
 SHORT_MESSAGE = 6
 _HOST_TAGS = ("<task-notification", "<local-command-", "<command-name", "<command-message", "<bash-")
@@ -71,7 +71,7 @@ def _length(request: Request) -> float:
 
 
 def _subject(words: list[str]) -> list[str]:
-    return stems([word for word in words if word not in entries("chat")])
+    return stems(without("chat", words))
 
 
 def _is_chat(words: list[str]) -> bool:
@@ -80,8 +80,9 @@ def _is_chat(words: list[str]) -> bool:
 
 def _has_task(words: list[str]) -> bool:
     """An order, a complaint, a question, or a thing spelled out in full: "birthday party invitation"."""
-    asking = (entries("task_verbs"), entries("trouble"), _OPEN_QUESTION_WORDS, _WANTING_WORDS)
-    return words[0] == "do" or any(not listed.isdisjoint(words) for listed in asking) or len(_subject(words)) > 2
+    is_listed = any(without(listed, words) != words for listed in ("task_verbs", "trouble"))
+    is_asking = words[0] == "do" or not (_OPEN_QUESTION_WORDS | _WANTING_WORDS).isdisjoint(words)
+    return is_listed or is_asking or len(_subject(words)) > 2
 
 
 def _is_yes_no_question(sentence: Sentence) -> bool:

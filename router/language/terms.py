@@ -1,10 +1,13 @@
 """The one analyser: text to words, stems and pairs, for skills and messages alike."""
 
+from zlib import crc32
+
 import Stemmer
 
 from router.language.wordlists import entries
 
 LONGEST_WORD = 40
+_BREAK = "|"  # Stands between clauses, so that no pair spans two.
 _APOSTROPHES = "'’‘ʼ`´"
 _CLAUSE_ENDS = ',;:!?()[]{}|\n"“”«»—–。、，；：！？（）「」『』'
 _SYMBOL_NAMES = (("c++", "cpp"), ("c#", "csharp"), ("f#", "fsharp"), (" .net", " dotnet"))
@@ -16,13 +19,14 @@ def is_ideograph(character: str) -> bool:
     return "\u3041" <= character <= "\u30ff" or "\u3400" <= character <= "\u9fff"
 
 
-class _Folding(dict[int, str]):
+class _Folding(dict[int, str | None]):
     """A str.translate table that works out each character the first time it is seen."""
 
-    def __missing__(self, code: int) -> str:
+    def __missing__(self, code: int) -> str | None:
         character = chr(code)
+        folded: str | None
         if character in _APOSTROPHES:
-            folded = ""
+            folded = None
         elif character in _CLAUSE_ENDS:
             folded = "\n"
         elif code < 128:
@@ -51,14 +55,19 @@ def _without_accents(character: str) -> str:
 class _Stems(dict[str, str]):
     """Each word's stem, or "" for a word that says nothing of the subject."""
 
-    stemmer = Stemmer.Stemmer("english", 0)
+    english = Stemmer.Stemmer("english", 0)
 
     def __missing__(self, word: str) -> str:
         stem = ""
-        if is_ideograph(word[0]):
+        if word in entries("stop"):
+            pass
+        elif is_ideograph(word[0]):
             stem = word
-        elif 1 < len(word) <= LONGEST_WORD and not word.isdigit() and word not in entries("stop"):
-            stem = self.stemmer.stemWord(_american(word))
+        elif "а" <= word[0] <= "я":
+            # Snowball's Russian stemmer takes the ends of loanwords for endings, and so splits their forms.
+            stem = word[:5].rstrip("аеиоуыьэюя")
+        elif 1 < len(word) <= LONGEST_WORD and not word.isdigit():
+            stem = self.english.stemWord(_american(word))
         self[word] = stem
         return stem
 
@@ -71,20 +80,27 @@ def _american(word: str) -> str:
 
 
 _FOLDING = _Folding()
-_STEMS = _Stems()
+_STEMS = _Stems({_BREAK: _BREAK})
 
 
-def clauses(text: str) -> list[list[str]]:
-    """The words of each clause, in lower case and without accents or apostrophes."""
+def _folded(text: str) -> str:
+    """In lower case, without accents or apostrophes, and with a line break after each clause."""
     text = text.casefold()
     for symbol, name in _SYMBOL_NAMES:
         text = text.replace(symbol, name)
-    folded = text.replace(". ", "\n").translate(_FOLDING)
-    return [found for clause in folded.split("\n") if (found := clause.split())]
+    folded = text.replace(". ", "\n")
+    if not folded.isascii():
+        # One such character would put the whole text on translate's slow path.
+        return "\n".join([line.translate(_FOLDING) for line in folded.split("\n")])
+    return folded.translate(_FOLDING)
+
+
+def clauses(text: str) -> list[list[str]]:
+    return [found for clause in _folded(text).split("\n") if (found := clause.split())]
 
 
 def words(text: str) -> list[str]:
-    return [word for clause in clauses(text) for word in clause]
+    return _folded(text).split()
 
 
 def stems(clause: list[str]) -> list[str]:
@@ -92,11 +108,17 @@ def stems(clause: list[str]) -> list[str]:
 
 
 def terms(clause: list[str]) -> list[str]:
-    """A clause's stems, then each pair of neighbours. A pair is unordered: "fix tests" is "test fixes"."""
-    single = stems(clause)
-    pairs = [f"{a} {b}" if a < b else f"{b} {a}" for a, b in zip(single, single[1:], strict=False) if a != b]
-    return single + pairs
+    """The stems, then each pair of neighbours. A pair is unordered: "fix tests" is "test fixes"."""
+    run = stems(clause)
+    neighbours = zip(run, run[1:], strict=False)
+    pairs = [f"{a} {b}" if a < b else f"{b} {a}" for a, b in neighbours if a != b and a != _BREAK and b != _BREAK]
+    return [stem for stem in run if stem != _BREAK] + pairs
+
+
+def key_of(term: str) -> int:
+    """What the index stores in place of a term."""
+    return crc32(term.encode("utf-8", "replace"))
 
 
 def text_terms(text: str) -> list[str]:
-    return [term for clause in clauses(text) for term in terms(clause)]
+    return terms(_folded(text).replace("\n", f" {_BREAK} ").split())

@@ -17,10 +17,32 @@ def entries(name: str) -> frozenset[str]:
     return _loaded[name]
 
 
+def _openers(name: str) -> frozenset[str]:
+    """The first words of the entries that have several."""
+    if (key := f"{name} openers") not in _loaded:
+        _loaded[key] = frozenset([entry.partition(" ")[0] for entry in entries(name) if " " in entry])
+    return _loaded[key]
+
+
 def phrase_length(name: str, words: list[str], start: int) -> int:
     """How many words of the list's longest entry stand at `start`; 0 if none does."""
     listed = entries(name)
-    for length in range(min(5, len(words) - start), 0, -1):
+    if words[start] not in _openers(name):
+        return int(words[start] in listed)
+    longest = 5 if words[start].isascii() else 10  # In Chinese and Japanese, each character is a word.
+    for length in range(min(longest, len(words) - start), 0, -1):
         if " ".join(words[start : start + length]) in listed:
             return length
     return 0
+
+
+def without(name: str, words: list[str]) -> list[str]:
+    """The words that are no part of any of the list's entries."""
+    if "".join(words).isascii():  # Only Chinese and Japanese entries of these lists have several words.
+        return [word for word in words if word not in entries(name)]
+    kept, at = [], 0
+    while at < len(words):
+        length = phrase_length(name, words, at)
+        kept += [] if length else [words[at]]
+        at += length or 1
+    return kept

@@ -4,20 +4,18 @@ from math import exp
 
 from router.index.library import MANUAL_ONLY, Library
 from router.index.profile import Profile
-from router.language.request import Request
 from router.scoring.domain import domain_evidence
 from router.scoring.intent import intent_evidence
-from router.scoring.manner import manner_evidence
 from router.scoring.match import Evidence, Match
-from router.scoring.query import Context, Query
+from router.scoring.query import Query
 from router.scoring.shortlist import shortlist
 from router.scoring.trigger import trigger_evidence
 
 MOST_POINTS = {"trigger": 4, "intent": 4, "domain": 2}
 # The measurements whose lead over the best rival is evidence too.
 _LEADS = {
-    "trigger": ("all_phrases", "headline"),
-    "intent": ("closeness",),
+    "trigger": ("phrase_words", "concepts"),
+    "intent": ("closeness", "combined"),
     "domain": ("products", "files", "pasted", "recent_files", "recent_topic"),
 }
 
@@ -41,29 +39,36 @@ class Candidate:
     def answers_the_message(self) -> bool:
         """Whether the message itself is evidence, and not only what came before it."""
         domain = self.evidence["domain"]
-        return bool(self.match.stems or domain.get("files") or domain.get("pasted"))
+        return bool(self.evidence["intent"] or domain.get("files") or domain.get("pasted"))
 
 
-def measure(request: Request, context: Context, library: Library) -> tuple[list[Candidate], Evidence]:
-    """Every shortlisted skill that has any evidence, and the manner of the message."""
-    query = Query(request, context, library.index)
+def measure(query: Query, library: Library) -> list[Candidate]:
+    """Every shortlisted skill that has any evidence."""
     candidates = [Candidate(m, library.gate.barrier(m.profile) == MANUAL_ONLY) for m in shortlist(query, library)]
     candidates = [candidate for candidate in candidates if any(candidate.evidence.values())]
+    copies: dict[tuple[Candidate, Candidate], bool] = {}
     for part, names in _LEADS.items():
         for name in names:
-            _add_leads(candidates, part, name)
-    return candidates, manner_evidence(request, query, library.size)
+            _add_leads(candidates, part, name, copies)
+    return candidates
 
 
-def _add_leads(candidates: list[Candidate], part: str, name: str) -> None:
-    holders = [(c.evidence[part][name], c) for c in candidates if c.evidence[part].get(name)]
+def _add_leads(
+    candidates: list[Candidate], part: str, name: str, copies: dict[tuple[Candidate, Candidate], bool]
+) -> None:
+    # A skill that the user has ruled out for such requests is no rival.
+    holders = [(value * (1 - c.match.refuted), c) for c in candidates if (value := c.evidence[part].get(name))]
     holders.sort(key=lambda holder: -holder[0])
+    lead = f"{name}_lead"
     for candidate in candidates:
         if evidence := candidate.evidence[part]:
-            rivals = (
-                value for value, c in holders if c is not candidate and not c.profile.is_copy_of(candidate.profile)
-            )
-            evidence[f"{name}_lead"] = evidence[name] - next(rivals, 0)
+            evidence[lead] = evidence[name]
+            for value, rival in holders:
+                if (candidate, rival) not in copies:
+                    copies[candidate, rival] = rival is candidate or rival.profile.is_copy_of(candidate.profile)
+                if not copies[candidate, rival]:
+                    evidence[lead] -= value
+                    break
 
 
 def award_points(candidates: list[Candidate], manner: Evidence, curves: dict[str, dict[str, float]]) -> None:
@@ -73,7 +78,7 @@ def award_points(candidates: list[Candidate], manner: Evidence, curves: dict[str
         for candidate in candidates:
             evidence = candidate.evidence[part]
             share = 1 / (1 + exp(min(50, -start - _weighted_sum(evidence, weights)))) if evidence else 0
-            candidate.points[part] = float(most * max(share, evidence.get("certain", 0)))
+            candidate.points[part] = most * max(share, evidence.get("certain", 0)) * (1 - candidate.match.refuted)
     for candidate in candidates:
         candidate.exact_score = sum(candidate.points.values())
         candidate.points = {part: round(points, 1) for part, points in candidate.points.items()}

@@ -6,7 +6,8 @@ from router.index.profile import Profile
 from router.language.request import Request
 from router.language.rules import names_called, reason_for_silence
 from router.scoring.curves import Candidate, award_points, measure
-from router.scoring.query import Context
+from router.scoring.manner import manner_evidence
+from router.scoring.query import Context, Query
 from router.scoring.weights import WEIGHTS
 
 USE, HINT = 7, 5
@@ -14,9 +15,10 @@ CLOSE_CALL = 0.2
 
 
 class Decision:
-    def __init__(self, action: str, reason: str, ranking: list[Candidate]) -> None:
+    def __init__(self, action: str, reason: str, query: Query, ranking: list[Candidate]) -> None:
         self.action = action  # "use", "hint" or "none".
         self.reason = reason
+        self.query = query
         self.ranking = ranking
 
     @property
@@ -29,10 +31,11 @@ class Decision:
         return {"use": f"Using skill: {self.skill}", "hint": f"Hint: {self.skill} — invoking"}.get(self.action, "")
 
 
-def rank(request: Request, context: Context, library: Library) -> list[Candidate]:
-    candidates, manner = measure(request, context, library)
-    award_points(candidates, manner, WEIGHTS)
-    return in_order(candidates, library.gate)
+def rank(request: Request, context: Context, library: Library) -> tuple[Query, list[Candidate]]:
+    query = Query(request, context, library)
+    candidates = measure(query, library)
+    award_points(candidates, manner_evidence(request, query, candidates, library.size), WEIGHTS)
+    return query, in_order(candidates, library.gate)
 
 
 def in_order(candidates: list[Candidate], gate: Gate) -> list[Candidate]:
@@ -62,26 +65,29 @@ def _is_close_call(best: Candidate, other: Candidate) -> bool:
 
 
 def decide(request: Request, context: Context, library: Library, attended: bool = True) -> Decision:
-    ranking = rank(request, context, library)
-    if reason := rule_against(request, library):
-        return Decision("none", reason, ranking)
-    return by_band(ranking, attended)
+    query, ranking = rank(request, context, library)
+    rule = rule_against(request, library)
+    action, reason = ("none", rule) if rule else by_band(ranking, attended)
+    if not ranking and not library.is_complete:
+        reason = rule or "the index is still being built"
+    return Decision(action, reason, query, ranking)
 
 
-def by_band(ranking: list[Candidate], attended: bool) -> Decision:
+def by_band(ranking: list[Candidate], attended: bool) -> tuple[str, str]:
+    """The action, and the reason for it."""
     if not ranking:
-        return Decision("none", "no skill shares a word with the request", ranking)
+        return "none", "no skill shares a word with the request"
     best = ranking[0]
     scored = f"{best.name} scores {best.score}"
     if best.score < HINT:
-        return Decision("none", f"the best skill, {best.name}, scores {best.score}, which is under {HINT}", ranking)
+        return "none", f"the best skill, {best.name}, scores {best.score}, which is under {HINT}"
     if best.manual_only:
-        return Decision("none", f"{scored} but {MANUAL_ONLY}", ranking)
+        return "none", f"{scored} but {MANUAL_ONLY}"
     if best.score >= USE:
-        return Decision("use", f"{scored}, which is {USE} or more", ranking)
+        return "use", f"{scored}, which is {USE} or more"
     if caution := _reason_for_caution(best.profile, attended):
-        return Decision("none", f"{scored}, and {caution} needs {USE}", ranking)
-    return Decision("hint", f"{scored}, which is {HINT} or more but under {USE}", ranking)
+        return "none", f"{scored}, and {caution} needs {USE}"
+    return "hint", f"{scored}, which is {HINT} or more but under {USE}"
 
 
 def _reason_for_caution(profile: Profile, attended: bool) -> str:

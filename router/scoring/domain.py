@@ -7,27 +7,23 @@ from router.scoring.match import Evidence, Hit, Match, dot
 
 # A word that skills capitalise this often names a product or a format.
 PROPER = 0.5
+LEXICON_WEIGHT = 0.7
 
 
 def domain_hits(match: Match) -> dict[str, list[Hit]]:
-    query = match.query
-    return {
-        "products": [hit for hit in match.stems if usage(hit[0].text).proper >= PROPER],
-        "files": match.hits(query.files),
-        "pasted": match.hits(query.pasted),
-        "recent_files": match.hits(query.recent_files),
-        "recent_topic": match.hits(query.recent_topic),
-    }
+    products = [hit for hit in match.stems if usage(hit[0].text).proper >= PROPER]
+    return {"products": products, **{source: match.hits(terms) for source, terms in match.query.around.items()}}
 
 
 def domain_evidence(match: Match) -> Evidence:
-    hits = domain_hits(match)
-    if not any(hits.values()):
-        return {}
-    scale = sqrt(5 / (match.profile.norm + 1))
-    evidence = {source: log1p(scale * dot(found)) for source, found in hits.items()}
+    query, scale = match.query, sqrt(5 / (match.profile.norm + 1))
+    evidence = {}
+    for source, found in domain_hits(match).items():
+        gained = sum(match.through_lexicon(concepts)) if (concepts := query.concepts_around.get(source)) else 0
+        is_evidence = found or gained > 1  # A faint concept with no shared word is noise.
+        evidence[source] = log1p(scale * dot(found) + LEXICON_WEIGHT * gained) if is_evidence else 0
     # Context speaks for a message that says little, and fades when the message has a subject of its own.
-    vagueness = 8 / (8 + match.query.mass)
+    vagueness = 12 / (12 + query.mass)
     evidence["recent_files"] *= vagueness
     evidence["recent_topic"] *= vagueness
-    return evidence
+    return evidence if any(evidence.values()) else {}

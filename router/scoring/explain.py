@@ -1,11 +1,14 @@
 """Puts a score into words: the points, and the evidence behind each part."""
 
+from router.index.profile import TAUGHT
 from router.language.terms import stems
-from router.scoring.domain import domain_hits
+from router.lexicon.store import Concepts
+from router.scoring.domain import domain_evidence, domain_hits
 from router.scoring.match import Hit, Match
 from router.scoring.trigger import found_phrases
 
 MOST_SHOWN = 5
+_KINDS = {"name": "its name ", "taught": "taught "}
 _SOURCES = {
     "products": "names",
     "files": "files in the message:",
@@ -21,22 +24,45 @@ def points_line(name: str, score: float, points: dict[str, float]) -> str:
 
 def evidence_of(match: Match) -> dict[str, str]:
     """Each part's evidence; a part that has none is left out."""
-    spelling = {stem: word for word in reversed(match.query.words) for stem in stems([word])}
+    query = match.query
+    spelling = {stem: word for word in reversed(query.words) for stem in stems([word])}
 
-    def spelled(hits: list[Hit]) -> str:
-        strongest = sorted(hits, key=lambda hit: -hit[0].weight * hit[1])[:MOST_SHOWN]
-        return ", ".join(spelling.get(term.text, term.text) for term, _, _ in strongest)
+    def spelled(texts: list[str]) -> str:
+        return ", ".join(spelling.get(text, text) for text in texts[:MOST_SHOWN])
 
-    phrases = [
-        f'{"" if share > 0.999 else "part of "}{"its name " if phrase[0] == "name" else ""}"{phrase[1]}"'
-        for _, share, phrase in found_phrases(match)[:3]
+    def strongest(hits: list[Hit]) -> str:
+        return spelled([term.text for term, _, _ in sorted(hits, key=lambda hit: -hit[0].weight * hit[1])])
+
+    trigger = [
+        f"learnt from use: {spelled([*stems_of])}"
+        if kind == "learnt"
+        else f'{"" if share > 0.999 else "part of "}{_KINDS.get(kind, "")}"{text}"'
+        for _, share, (kind, text, stems_of, _) in found_phrases(match)[:3]
     ]
-    evidence = {
-        "trigger": ", ".join(phrases),
-        "intent": f"cosine {match.cosine:.2f}, from {spelled(match.stems)}" if match.stems else "",
-        "domain": "; ".join(f"{_SOURCES[s]} {spelled(hits)}" for s, hits in domain_hits(match).items() if hits),
-    }
+    intent = [f"cosine {match.cosine:.2f}, from {strongest(match.stems)}"] if match.stems else []
+    if taught := [hit for hit in match.stems if hit[2] & TAUGHT]:
+        intent.append(f"taught: {strongest(taught)}")
+    if match.gained:
+        trigger.append(f"the lexicon's concept {_concept(match, query.concepts)}")
+        gained = sorted(match.gained, key=lambda term: -term.weight * match.gained[term])
+        intent.append(f"lexicon: {spelled([term.text for term in gained if ' ' not in term.text])}")
+    intent += [f"{typed} read as {meant}" for typed, meant in query.corrections.items()] if intent else []
+    domain = [
+        f"{_SOURCES[source]} {strongest(hits) or f'the concept {_concept(match, query.concepts_around[source])}'}"
+        for source, hits in domain_hits(match).items()
+        if domain_evidence(match).get(source)
+    ]
+    evidence = {"trigger": "; ".join(trigger), "intent": "; ".join(intent), "domain": "; ".join(domain)}
+    if match.refuted:
+        evidence["corrected"] = f"/sm wrong on a request like this one takes off {match.refuted:.0%}"
     return {part: said for part, said in evidence.items() if said}
+
+
+def _concept(match: Match, concepts: Concepts) -> str:
+    links = match.profile.concepts
+    return (
+        f'"{match.query.lexicon.name(max(links, key=lambda concept: links[concept] * concepts.get(concept, 0)))}"'
+    )
 
 
 def evidence_lines(match: Match) -> list[str]:

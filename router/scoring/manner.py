@@ -1,36 +1,49 @@
-"""How a message is put, whatever it is about: a new task reads differently from a follow-up."""
+"""What holds for a message as a whole: how it is put (a task reads unlike a follow-up), and the field it meets."""
 
-from math import log, log1p
+from math import log, log1p, sqrt
 
 from router.language.request import Request
 from router.language.wordlists import entries, phrase_length
+from router.scoring.curves import Candidate
 from router.scoring.match import Evidence
 from router.scoring.query import Query
+from router.scoring.weights import PHRASING
 
 _CODE_MARKS = ("_", "`", "--", "()")
 
 
-def manner_evidence(request: Request, query: Query, library_size: int) -> Evidence:
-    words = request.words
+def phrasing_signs(words: list[str]) -> dict[str, float]:
+    """The words of a message, and with "^" its first. training/phrasing.py weighs the function words among them."""
+    signs = dict.fromkeys(words, 3 / sqrt(len(words) + 3))
+    return signs | {f"^{word}": 1.0 for word in words[:1]}
 
-    def count(*wanted: str) -> int:
-        return min(2, sum([word in wanted for word in words]))
 
+def phrasing_score(words: list[str], weights: dict[str, float]) -> float:
+    return sum([weights.get(sign, 0) * share for sign, share in phrasing_signs(words).items()])
+
+
+def manner_evidence(request: Request, query: Query, candidates: list[Candidate], library_size: int) -> Evidence:
+    words = request.words[:100]
     follow_ups = [at for at in range(len(words)) if phrase_length("follow_up", words, at)]
+    length, library = log1p(len(query.stems)), log(library_size + 3)
+    intents = [c.evidence["intent"] for c in candidates if c.evidence["intent"] and c.match.refuted < 0.5]
+    best, lead = max([(intent["closeness"], intent["closeness_lead"]) for intent in intents], default=(0, 0))
     return {
-        "length": log1p(len(query.stems)),
+        "length": length,
+        "length_squared": length**2,
         "substance": log1p(query.mass),
+        "phrasing": phrasing_score(words, PHRASING),
         "follow_up": min(2, len(follow_ups)),
         "opens_as_follow_up": 0 in follow_ups,
-        "points_back": count("that", "it", "those", "them"),
         "definite": words.count("the") / (len(words) + 3),
-        "indefinite": count("a", "an", "some"),
-        "about_the_asker": min(1, count("my", "our", "me")),
-        "about_the_model": count("you", "your", "u"),
         "chat": sum([word in entries("chat") for word in words]) / (len(words) + 1),
-        "code": min(2, sum([any(map(token.__contains__, _CODE_MARKS)) for token in request.tokens])),
+        "code": min(2, sum([any(map(token.__contains__, _CODE_MARKS)) for token in request.tokens[:100]])),
         "orders": bool(query.verb),
-        "complains": not entries("trouble").isdisjoint(words),
+        "best_concept": log1p(query.best_concept),
+        "concept_share": query.best_concept / (query.mass + 1),
         # Among more skills, the best of them matches better by chance.
-        "library": log(library_size + 3),
+        "library": library,
+        "library_squared": library**2,
+        "best_closeness": best,
+        "second_closeness": best - lead,
     }

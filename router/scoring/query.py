@@ -2,32 +2,36 @@
 
 from math import hypot, log
 
-from router.index.profile import key_of
-from router.index.store import Index, rare_pair_holders
+from router.index.library import Library
+from router.index.store import rare_pair_holders
 from router.language.background import blend, usage
 from router.language.files import file_words
 from router.language.request import Request
-from router.language.terms import is_ideograph, stems, terms, words
+from router.language.spelling import corrections, may_be_typo
+from router.language.terms import is_ideograph, key_of, stems, terms, words
 from router.language.wordlists import entries
+from router.lexicon.store import Concepts
 
 # The background table counts as this many skills beside the library's own.
 BACKGROUND_SKILLS = 30
 PAIR_WEIGHT = 0.6
 IDEOGRAPH_WEIGHT = 0.25
 MOST_STEMS = 64
-MOST_CONTEXT_STEMS = 24
+MOST_CONTEXT_STEMS = 14
 # Each older file or message counts this much of the one after it.
 FADE = 0.7
 
 
 class Term:
-    __slots__ = ("key", "position", "text", "weight")
+    __slots__ = ("concepts", "key", "lexicon_weight", "position", "text", "weight")
 
     def __init__(self, text: str, weight: float, position: int = 0) -> None:
         self.text = text
-        self.position = position
         self.key = key_of(text)
         self.weight = weight
+        self.position = position
+        self.concepts: Concepts = {}
+        self.lexicon_weight = 0.0
 
 
 class Context:
@@ -39,54 +43,86 @@ class Context:
 
 
 class Query:
-    def __init__(self, request: Request, context: Context, index: Index) -> None:
-        self._index = index
-        self.words: list[str] = []  # Every word read, for showing stems as they were written.
-        found = dict.fromkeys(term for clause in request.clauses for term in terms(clause))
+    def __init__(self, request: Request, context: Context, library: Library) -> None:
+        self._index, self.lexicon = library.index, library.lexicon
+        self.corrections = self._corrections(request, library)
+        clauses = [[self.corrections.get(word, word) for word in clause] for clause in request.clauses]
+        said = [word for clause in clauses for word in clause]
+        self.words = list(said)  # Every word read, for showing stems as they were written.
+        found = dict.fromkeys(term for clause in clauses for term in terms(clause))
         self.stems = self._rarest({term: 1.0 for term in found if " " not in term}, MOST_STEMS)
-        rarity = {term.text: self._rarity(term.text) for term in self.stems}
-        self.pairs = [
-            Term(pair, PAIR_WEIGHT * (rarity[halves[0]] + rarity[halves[1]] + 2 * self._pair_rarity(pair)) / 4)
-            for pair in found
-            if len(halves := pair.split()) == 2 and halves[0] in rarity and halves[1] in rarity
-        ][:MOST_STEMS]
+        self.pairs = self._pairs([term for term in found if " " in term])
+        self.texts = [term.text for term in self.stems + self.pairs]
+        self.learnt = library.gate.learnt(self.texts)
         # Terms that no skill holds still count here, so a mostly foreign request matches weakly.
         self.norm = hypot(*(term.weight for term in self.stems + self.pairs))
         self.mass = sum(term.weight for term in self.stems)
-        self.stem_text = f" {' '.join(stems(request.words))} "
-        self.verb = "".join(stems([word for word in request.words if word in entries("task_verbs")])[:1])
-        self.files = self._faded([[word for path in request.files[:8] for word in file_words(path)]])
-        self.pasted = self._faded([words(request.mentioned)])
-        self.recent_files = self._faded([file_words(path) for path in context.files])
-        self.recent_topic = self._faded([Request(message).words for message in context.messages])
+        self.stem_text = f" {' '.join(stems(said))} "
+        self.verb = "".join(stems([word for word in said if word in entries("task_verbs")])[:1])
+        self.around = {
+            "files": self._faded([[word for path in request.files[:8] for word in file_words(path)]]),
+            "pasted": self._faded([words(request.mentioned)]),
+            "recent_files": self._faded([file_words(path) for path in context.files]),
+            "recent_topic": self._faded([Request(message).words for message in context.messages]),
+        }
+        # How strongly the request, and each thing around it, speaks of each concept.
+        self.concepts = _concepts_of(self.stems + self.pairs)
+        self.best_concept = max(self.concepts.values(), default=0)
+        self.concepts_around = {source: _concepts_of(found) for source, found in self.around.items()}
 
-        self.words += request.words
+    def _corrections(self, request: Request, library: Library) -> dict[str, str]:
+        # A capital marks a name, except at the start.
+        typed = {token.strip(".,;:!?()") for token in (*request.tokens, "".join(request.tokens[:1]).lower())}
+        unknown = [
+            word
+            for word in dict.fromkeys(request.words[:100])
+            if word in typed and may_be_typo(word) and not library.holds(stems([word])[0])
+        ]
+        return corrections(unknown, [self._index, self.lexicon])
 
     def _faded(self, texts: list[list[str]]) -> list[Term]:
         self.words += [word for text in texts for word in text]
-        shares = {stem: FADE ** (len(texts) - 1 - at) for at, text in enumerate(texts) for stem in stems(text)[:80]}
+        shares = {stem: FADE ** (len(texts) - 1 - at) for at, text in enumerate(texts) for stem in stems(text)[:40]}
         return self._rarest(shares, MOST_CONTEXT_STEMS)
 
     def _rarest(self, shares: dict[str, float], most: int) -> list[Term]:
-        weighted = [
-            Term(
-                stem,
-                share * self._rarity(stem) * (IDEOGRAPH_WEIGHT if is_ideograph(stem[0]) else 1),
-                position,
-            )
-            for position, (stem, share) in enumerate(shares.items())
-        ]
-        return sorted(weighted, key=lambda term: -term.weight)[:most]
+        weighted = []
+        for position, (stem, share) in enumerate(shares.items()):
+            share *= IDEOGRAPH_WEIGHT if is_ideograph(stem[0]) else 1
+            weighted.append((Term(stem, share * self._rarity(stem), position), share))
+        weighted.sort(key=lambda pair: -pair[0].weight)
+        return [self._with_concepts(term, share) for term, share in weighted[:most]]
 
-    def _pair_rarity(self, pair: str) -> float:
-        holders = self._index.postings(key_of(pair))[0] or rare_pair_holders(self._index.size)
-        return log((self._index.size + BACKGROUND_SKILLS) / (holders + 0.5))
+    def _pairs(self, texts: list[str]) -> list[Term]:
+        rarity = {term.text: self._rarity(term.text) for term in self.stems}
+        pairs: list[Term] = []
+        for text in texts:
+            first, second = text.split()
+            if first in rarity and second in rarity and len(pairs) < MOST_STEMS:
+                holders = self._index.skills_holding(key_of(text))[0] or rare_pair_holders(self._index.size)
+                own = log((self._index.size + BACKGROUND_SKILLS) / (holders + 0.5))
+                weight = PAIR_WEIGHT * (rarity[first] + rarity[second] + 2 * own) / 4
+                pairs.append(self._with_concepts(Term(text, weight), PAIR_WEIGHT))
+        return pairs
+
+    def _with_concepts(self, term: Term, share: float) -> Term:
+        specificity, term.concepts = self.lexicon.concepts(term.text)
+        term.lexicon_weight = (term.weight + share * specificity) / 2
+        return term
 
     def _rarity(self, stem: str) -> float:
-        holders, headliners, _, _ = self._index.postings(key_of(stem))
+        holders, headliners, _, _ = self._index.skills_holding(key_of(stem))
         known, skills = usage(stem), self._index.size + BACKGROUND_SKILLS
         return blend(
             (holders + BACKGROUND_SKILLS * known.skill_share + 0.3) / skills,
             (headliners + BACKGROUND_SKILLS * known.headline_share + 0.3) / skills,
             known.english_rarity,
         )
+
+
+def _concepts_of(found: list[Term]) -> Concepts:
+    totals: Concepts = {}
+    for term in found:
+        for concept, strength in term.concepts.items():
+            totals[concept] = totals.get(concept, 0) + term.lexicon_weight * strength
+    return totals

@@ -2,21 +2,16 @@
 
 import os
 import time
-from _sqlite3 import DatabaseError, OperationalError
 from zlib import crc32
 
 from router.home import home, log_failure, private_path, remove
+from router.locks import Locked
 from router.sealed import seal, unseal
-from router.session.database import open_database
 
 EXPIRY_SECONDS = 14 * 86_400
-# A second run for the same prompt comes within this time.
-REPEAT_SECONDS = 10
-# The write lock is held until the state is saved, so a hook that is registered twice runs one after the other.
-_SETUP = """
-PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS state (id INTEGER PRIMARY KEY, sealed BLOB);
-"""
+# A second run for the same prompt comes within this time. A message queued mid-turn has that turn's id too.
+REPEAT_SECONDS = 2
+LOCK_SECONDS = 2
 
 # A skill's name, score, and points by part.
 Standing = tuple[str, float, dict[str, float]]
@@ -24,8 +19,10 @@ Standing = tuple[str, float, dict[str, float]]
 
 class Conversation:
     def __init__(self) -> None:
-        self.answered = ("", 0.0)  # Which prompt, and when.
+        self.answered = ("", 0, 0.0)  # The prompt's id and checksum, and when.
         self.loaded: list[str] = []  # Skills invoked or announced since the last compaction.
+        self.suggested: list[str] = []  # Every skill that the router has named.
+        self.paused = False
         self.offset = 0  # How much of the transcript has been read.
         self.messages: list[tuple[int, int]] = []  # Where the latest messages stand in the transcript.
         self.files: list[tuple[int, str]] = []  # The latest files, each with the turn that touched it.
@@ -33,20 +30,24 @@ class Conversation:
         self.turn_at = ""
         self.listing = ""  # The names that the host lists, each between line breaks; empty if unknown.
         self.listed_at = ""
-        self.fileless: dict[str, tuple[str, bytes]] = {}  # Listed skills with no file: description, profile.
+        self.fileless: dict[str, tuple[str, str, bytes]] = {}  # Listed skills that have no file.
         self.unplaced: dict[str, str] = {}  # Listed names and descriptions not yet compared with the disk.
         self.library_digest = ""
         self.last_reason = ""
+        self.last_pick = ""
+        self.last_terms: list[str] = []  # The last request's terms, hashed.
+        self.awaits_invocation = False  # Whether a skill invoked now would be the answer to that request.
         self.last_ranking: list[Standing] = []
         self.last_message = 0  # A checksum, to find the message again in the transcript.
 
     def is_repeat(self, prompt_id: str, message: str) -> bool:
         """Whether another registration of the hook has just answered this very prompt."""
-        (before, at), self.answered = self.answered, (f"{prompt_id} {checksum(message)}", time.time())
-        return bool(prompt_id) and before == self.answered[0] and time.time() - at < REPEAT_SECONDS
+        before, self.answered = self.answered, (prompt_id, checksum(message), time.time())
+        return bool(prompt_id) and before[:2] == self.answered[:2] and time.time() - before[2] < REPEAT_SECONDS
 
     def remember(self, message: str, reason: str, ranking: list[Standing]) -> None:
         self.last_message, self.last_reason, self.last_ranking = checksum(message), reason, ranking
+        self.last_pick, self.last_terms, self.awaits_invocation = "", [], False
 
 
 def checksum(text: str) -> int:
@@ -54,36 +55,35 @@ def checksum(text: str) -> int:
 
 
 class ConversationFile:
-    """A context manager that gives a conversation, locked, and saves it."""
+    """Gives a conversation for a `with` block, and saves it afterwards.
+
+    It is locked meanwhile, so a hook that is registered twice runs one after the other. Where the file
+    cannot be used, the message is routed as a conversation's first.
+    """
 
     def __init__(self, session: str) -> None:
-        safe = session if session.replace("-", "").isalnum() and len(session) < 80 else checksum(session)
-        self._parts = ("cache", "conversations", f"{safe}.sqlite")
+        is_plain = session.isascii() and session.replace("-", "").isalnum() and len(session) < 80
+        self._name = session if is_plain else str(checksum(session))
         self._conversation = Conversation()
+        self._lock: Locked | None = None
 
     def __enter__(self) -> Conversation:
         try:
-            self._load(private_path(*self._parts))
-        except (OSError, DatabaseError) as error:
+            lock = Locked(private_path("cache", "conversations", self._name), LOCK_SECONDS, os.O_RDWR | os.O_CREAT)
+            self._file, self._lock = lock.__enter__(), lock
+            vars(self._conversation).update(unseal(os.read(self._file, os.fstat(self._file).st_size)) or {})
+        except OSError as error:
             log_failure(error)
-            if isinstance(error, DatabaseError) and not isinstance(error, OperationalError):
-                remove(home(*self._parts))  # Damaged, and only a cache.
-            self._load(":memory:")
         return self._conversation
 
-    def _load(self, path: str) -> None:
-        self._database = open_database(path, _SETUP)
-        for (sealed,) in self._database.execute("SELECT CAST(sealed AS BLOB) FROM state").fetchall():
-            vars(self._conversation).update(unseal(sealed or b"") or {})
-
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        try:
-            if not failure:
-                self._database.execute("REPLACE INTO state VALUES (0, ?)", (seal(vars(self._conversation)),))
-                self._database.commit()
-        except DatabaseError as error:
-            log_failure(error)
-        self._database.close()
+        if self._lock:
+            try:
+                if not failure:
+                    os.ftruncate(self._file, os.pwrite(self._file, seal(vars(self._conversation)), 0))
+            except OSError as error:
+                log_failure(error)
+            self._lock.__exit__()
 
 
 def expire_conversations() -> None:

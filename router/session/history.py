@@ -1,14 +1,14 @@
-"""When each skill was last invoked, by the model or by the user. This is the user's data."""
+"""$SM_HOME/history.json: when skills were last invoked, which are muted, and this install's key."""
 
 import os
 import time
-from _sqlite3 import Error as DatabaseError
 
-from router.home import home, log_failure, private_path
-from router.session.database import open_database
+from router.errors import UserError
+from router.shapes import mapping, text, texts
+from router.stored import data_lock, read_document, write_document
 
-FILE = "history.sqlite"
-_SETUP = "CREATE TABLE IF NOT EXISTS uses (skill TEXT PRIMARY KEY, at TEXT); PRAGMA user_version = 1;"
+FILE = "history.json"
+FORMAT = 1
 
 
 def moment(seconds: float) -> str:
@@ -16,20 +16,31 @@ def moment(seconds: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{int(seconds % 1 * 1000):03}Z"
 
 
-def record_uses(uses: dict[str, str]) -> None:
-    try:
-        open_database(private_path(FILE), _SETUP).executemany(
-            "INSERT INTO uses VALUES (?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)", uses.items()
-        )
-    except (OSError, DatabaseError) as error:
-        log_failure(error)
+class History:
+    """A file that cannot be read counts as empty, says why in `problem`, and refuses changes."""
 
+    def __init__(self) -> None:
+        self.key = ""  # What learnt terms are hashed under; empty until the file is first written.
+        self.last_used: dict[str, str] = {}
+        self.muted: set[str] = set()
+        self.problem = ""
+        try:
+            self._read()
+        except UserError as error:
+            self.problem = f"{error}. Mutes and learning are off until it is mended or deleted."
 
-def last_used() -> dict[str, str]:
-    if not os.path.exists(home(FILE)):
-        return {}
-    try:
-        return dict(open_database(home(FILE), "").execute("SELECT skill, at FROM uses"))
-    except DatabaseError as error:
-        log_failure(error)
-        return {}
+    def _read(self) -> None:
+        stored = read_document(FILE, FORMAT, {"key": str, "last_used": dict, "muted": list}) or {}
+        self.key = text(stored.get("key"))
+        self.last_used = {name: text(at) for name, at in mapping(stored.get("last_used")).items()}
+        self.muted = set(texts(stored.get("muted")))
+
+    def update(self, uses: dict[str, str] | None = None, mute: str = "", unmute: str = "") -> None:
+        with data_lock():
+            self._read()
+            self.key = self.key or os.urandom(32).hex()
+            self.last_used |= {name: max(at, self.last_used.get(name, "")) for name, at in (uses or {}).items()}
+            self.muted = (self.muted | {mute}) - {unmute, ""}
+            write_document(
+                FILE, FORMAT, {"key": self.key, "last_used": self.last_used, "muted": sorted(self.muted)}
+            )

@@ -6,7 +6,7 @@ import time
 import pytest
 
 import router
-from router.session.history import last_used
+from router.session.history import History
 from tests.host import trees
 from tests.host.client import PATIENCE_SECONDS
 from tests.host.conversations import Screen
@@ -182,10 +182,10 @@ def test_real_invocations_are_the_use_history(client, box, converse):
 
     client.script(("Skill", {"skill": "sql-tuning"}))
     assert conversation.say(CHAT).invoked == ["sql-tuning"]
-    assert last_used().keys() == {"sql-tuning"}
+    assert History().last_used.keys() == {"sql-tuning"}
     assert conversation.say("/changelog for May").is_untouched
-    assert last_used().keys() == {"sql-tuning", "changelog"}
-    assert last_used()["changelog"] > last_used()["sql-tuning"]
+    assert History().last_used.keys() == {"sql-tuning", "changelog"}
+    assert History().last_used["changelog"] > History().last_used["sql-tuning"]
 
 
 def test_uninstalling_leaves_nothing_in_the_conversation(box, converse):

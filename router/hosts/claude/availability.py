@@ -6,7 +6,8 @@ from router.hosts.claude.places import Places
 from router.index.library import MANUAL_ONLY, Gate, Library
 from router.index.profile import Profile
 from router.session.conversation import Conversation
-from router.session.history import last_used, moment
+from router.session.history import History, moment
+from router.teaching.learnt import Learnt
 
 # How long the host may take to notice a new file.
 NOTICE_SECONDS = 5
@@ -14,15 +15,22 @@ NOTICE_SECONDS = 5
 
 class ClaudeGate(Gate):
     def __init__(self, library: Library, places: Places, conversation: Conversation) -> None:
-        self._switches = library.switches
+        self.history = History()
+        self.past_use = Learnt(self.history.key if library.view.settings["learn"] else "", places.root)
+        self._switches = library.view.switches
         self._places = places
         self._conversation = conversation
 
     def last_used(self) -> dict[str, str]:
-        return last_used()
+        return self.history.last_used
+
+    def learnt(self, terms: list[str]) -> dict[str, dict[str, float]]:
+        return self.past_use.votes(terms)
 
     def barrier(self, profile: Profile) -> str:
         name, origin, switches = profile.name, profile.entry.origin, self._switches
+        if name in self.history.muted:
+            return f"is muted; /sm unmute {name} undoes that"
         overridable = origin != "plugin"
         if (overridable and name in switches["off"]) or (
             origin in switches["origins_off"] and name != "plugin-authoring"

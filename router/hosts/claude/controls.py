@@ -2,8 +2,10 @@
 
 from router.errors import UserError
 from router.hosts.claude import flag
+from router.hosts.claude.corrections import correct, set_muted
 from router.hosts.claude.places import Places
-from router.hosts.claude.replies import answer_directly, go_on, invoke_note, quoted_name
+from router.hosts.claude.replies import Reply, invoke_note, quoted_name
+from router.hosts.claude.teach import start_teaching
 from router.hosts.claude.turn import Turn
 from router.hosts.claude.why import explain_last
 from router.language.request import Request
@@ -13,53 +15,78 @@ from router.session.conversation import Conversation
 from router.text import count
 
 HELP = """\
-/sm DESCRIPTION   pick the best skill for this task, whatever its score
-/sm why [NAME]    explain the last decision, or why NAME lost
-/sm off, /sm on   stop or resume routing"""
+/sm DESCRIPTION     pick the best skill for this task, whatever its score
+/sm why [NAME]      explain the last decision, or why NAME lost
+/sm wrong [NAME]    the last pick was wrong; NAME was right
+/sm mute NAME       never name this skill; /sm unmute NAME undoes it
+/sm teach           have the model write example messages for your skills
+/sm pause           stop routing in this conversation
+/sm off, /sm on     stop or resume routing everywhere"""
 
 
-def answer_sm(line: str, places: Places, conversation: Conversation, transcript: str) -> str:
-    words = line.split(None, 2)
-    match [word.lower() for word in words[:1]] + words[1:]:
-        case ["on" | "off" as state]:
-            return answer_directly(_switch(places, state))
-        case [] | ["help" | "status"]:
-            skills = count(Turn(places, conversation, transcript).library.size, "skill")
-            return answer_directly(f"Skill routing is {'on' if flag.is_on(places) else 'off'}: {skills}.\n{HELP}")
-        case ["why"] | ["why", _]:
-            return answer_directly(explain_last(Turn(places, conversation, transcript), "".join(words[1:])))
-    return _force(line, Turn(places, conversation, transcript))
-
-
-def _switch(places: Places, state: str) -> str:
+def answer_sm(line: str, places: Places, conversation: Conversation, transcript: str) -> Reply:
+    turn = Turn(places, conversation, transcript)
+    verb, *rest = line.split(None, 1) or [""]
+    name = "".join(rest)
+    if verb.lower() == "teach" and not name:
+        return start_teaching(turn)
     try:
-        path = flag.switch(places, state == "on")
+        # A skill's name may hold spaces; any other run of words makes the line a description.
+        is_one_name = len(name.split(None, 1)) < 2 or turn.library.find(name[:300]) is not None
+        answer = _control(verb.lower(), name, turn) if is_one_name else ""
     except (UserError, OSError) as error:
-        return f"Could not turn skill routing {state}: {error}"
-    return f"Skill routing is {state} (flag in {path})."
+        answer = str(error)
+    return Reply(answer=answer) if answer else _force(line, turn)
 
 
-def _force(description: str, turn: Turn) -> str:
-    ranking = rank(Request(description.strip("\"'“”`")), turn.context(), turn.library)
+def _control(verb: str, name: str, turn: Turn) -> str:
+    """The control's answer, or "" if the line is none."""
+    match verb, name:
+        case "on" | "off", "":
+            path = flag.switch(turn.places, verb == "on")
+            turn.conversation.paused = False
+            return f"Skill routing is {verb} (flag in {path})."
+        case "pause", "":
+            turn.conversation.paused = True
+            return "Skill routing is paused in this conversation; /sm on resumes it."
+        case "" | "help" | "status", "":
+            return _status(turn)
+        case "why", _:
+            return explain_last(turn, name)
+        case "wrong", _:
+            return correct(turn, name)
+        case "mute" | "unmute", _:
+            return set_muted(turn, name, verb == "mute") if name else f"Name the skill: /sm {verb} NAME"
+    return ""
+
+
+def _status(turn: Turn) -> str:
+    state = "paused" if turn.conversation.paused else "on" if flag.is_on(turn.places) else "off"
+    muted = [f"Muted: {', '.join(sorted(names))}"] if (names := turn.history.muted) else []
+    return "\n".join([f"Skill routing is {state}: {count(turn.library.size, 'skill')}.", *muted, HELP])
+
+
+def _force(description: str, turn: Turn) -> Reply:
+    query, ranking = rank(Request(description.strip("\"'“”`")), turn.context(), turn.library)
     # What the conversation was about is no evidence for a description that shares nothing with a skill.
     ranking = [candidate for candidate in ranking if candidate.answers_the_message]
     if not ranking:
         building = "" if turn.library.is_complete else " yet; the index is still being built"
-        turn.remember(description, Decision("none", "/sm found no skill that shares a word with it", []))
-        return go_on(
+        turn.remember(description, Decision("none", "/sm found no skill that shares a word with it", query, []))
+        return Reply(
             f"No installed skill matches that description{building}.",
             "No installed skill matches. Go on with the request as usual, and do not invent a skill.",
         )
     best = ranking[0]
     table = [f"  {points_line(c.name, c.score, c.points)}" for c in ranking[:3]]
     if best.manual_only:
-        turn.remember(description, Decision("none", f"/sm chose {best.name}, which is manual-only", ranking))
+        turn.remember(description, Decision("none", f"/sm chose {best.name}, which is manual-only", query, ranking))
         offer = "nobody can invoke it" if "model_only" in best.profile.traits else f"type /{best.name} to run it"
-        return go_on(
+        return Reply(
             "\n".join([f"Best match: {best.name}, which is manual-only: {offer}.", *table]),
             f"The best match, {quoted_name(best.name)}, is manual-only: only the user can run it, "
             "and has been told how. Go on with the request without it.",
         )
-    decision = Decision("use", f"/sm forced the best match, {best.name}", ranking)
+    decision = Decision("use", f"/sm forced the best match, {best.name}", query, ranking)
     turn.remember(description, decision)
-    return go_on("\n".join([decision.notice, *table]), invoke_note(best.name))
+    return Reply("\n".join([decision.notice, *table]), invoke_note(best.name))

@@ -1,6 +1,6 @@
 """Skills known only from the host's listing: the bundled ones, and those in folders that no scan reaches."""
 
-from router.catalog.entry import Entry
+from router.catalog.entry import UNTAUGHT, Entry
 from router.home import home, log_failure, private_path, write_atomically
 from router.index.library import Library
 from router.index.profile import Profile
@@ -14,38 +14,53 @@ BUNDLED = frozenset(
 MOST_FILELESS = 200
 # The bundled skills of the latest listing, for a conversation that has none yet.
 _REMEMBERED = ("cache", "bundled")
-# A description, and the profile made of it.
-Listed = dict[str, tuple[str, bytes]]
+# The lexicon that it was profiled with, a description, and the profile.
+Listed = tuple[str, str, bytes]
 
 
 def add_fileless(library: Library, conversation: Conversation) -> None:
-    if conversation.unplaced:
-        _place(library, conversation)
-    conversation.library_digest = library.digest
-    for name, (_, packed) in (conversation.fileless or ({} if conversation.listing else _remembered())).items():
+    has_own = conversation.listing or conversation.unplaced or conversation.fileless
+    known: dict[str, Listed] = conversation.fileless if has_own else _remembered()
+    described = _newly_listed(library, conversation)
+    conversation.library_digest, conversation.unplaced = library.view.digest, {}
+    # Concept numbers belong to one lexicon, so a profile made with another is made again.
+    described = {name: listed[1] for name, listed in known.items() if listed[0] != library.lexicon.path} | described
+    if described:
+        _profile(described, known, library)
+    for name, (_, _, packed) in known.items():
         on_disk = library.find(name)
         if not on_disk or on_disk.name != name:
             library.unindexed.append(Profile(_entry(name), packed))
 
 
 def _entry(name: str) -> Entry:
-    return Entry(name, "bundled" if name in BUNDLED else "listed", "", False, ())
+    return Entry(name, "bundled" if name in BUNDLED else "listed", "", False, UNTAUGHT, ())
 
 
-def _place(library: Library, conversation: Conversation) -> None:
-    on_disk, remembered = set(library.names()), _remembered()
+def _newly_listed(library: Library, conversation: Conversation) -> dict[str, str]:
+    if not conversation.unplaced:
+        return {}
+    on_disk = {"sm", *library.names()}
     # If the disk has changed since the listing, a name with no file may be a skill just deleted.
-    is_settled = conversation.library_digest == library.digest and library.is_complete
-    for name, description in conversation.unplaced.items():
-        is_fileless = name not in on_disk and (is_settled or name in BUNDLED)
-        if is_fileless and name.isprintable() and name != "sm" and len(conversation.fileless) < MOST_FILELESS:
-            known = remembered.get(name)
-            # In a large library the host drops descriptions, so one seen earlier is kept.
-            conversation.fileless[name] = (
-                known if known and description in (known[0], "") else _listed(name, description)
-            )
-    conversation.unplaced = {}
-    bundled = {name: listed for name, listed in conversation.fileless.items() if name in BUNDLED}
+    is_settled = conversation.library_digest == library.view.digest and library.is_complete
+    fileless = [
+        (name, description)
+        for name, description in conversation.unplaced.items()
+        if name not in on_disk and name.isprintable() and (is_settled or name in BUNDLED)
+    ]
+    return dict(fileless[: max(0, MOST_FILELESS - len(conversation.fileless))])
+
+
+def _profile(described: dict[str, str], known: dict[str, Listed], library: Library) -> None:
+    remembered = _remembered()
+    for name, description in described.items():
+        earlier = remembered.get(name, ("", "", b""))
+        # In a large library the host drops descriptions, so one seen earlier is kept.
+        wanted = library.lexicon.path, description or earlier[1]
+        known[name] = (
+            earlier if earlier[2] and earlier[:2] == wanted else (*wanted, _packed(name, wanted[1], library))
+        )
+    bundled = {name: listed for name, listed in known.items() if name in BUNDLED}
     if bundled != remembered:
         try:
             write_atomically(private_path(*_REMEMBERED), seal(bundled))
@@ -53,12 +68,12 @@ def _place(library: Library, conversation: Conversation) -> None:
             log_failure(error)
 
 
-def _listed(name: str, description: str) -> tuple[str, bytes]:
+def _packed(name: str, description: str, library: Library) -> bytes:
     from router.catalog.skill import Skill
     from router.index.profiling import profile_of
 
-    return description, profile_of(_entry(name), Skill(description)).packed
+    return bytes(profile_of(_entry(name), Skill(description), library.lexicon).packed)
 
 
-def _remembered() -> Listed:
+def _remembered() -> dict[str, Listed]:
     return read_sealed(home(*_REMEMBERED)) or {}

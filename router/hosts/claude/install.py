@@ -12,10 +12,10 @@ from router.errors import UserError
 from router.home import write_atomically
 from router.hosts.claude import flag
 from router.hosts.claude.places import Places
-from router.index.cache import LAUNCH, LAUNCHER
+from router.launching import LAUNCH, LAUNCHER
 
-# Each event, and the tool that it is limited to.
-EVENTS = {"UserPromptSubmit": "", "SessionStart": "", "PostToolUse": "Skill"}
+# Each event, and what it is limited to.
+EVENTS = {"UserPromptSubmit": "", "SessionStart": "", "PostToolUse": "Skill", "ConfigChange": "skills"}
 HOOK_MARK = "skill-matcher-hook"
 TIMEOUT_SECONDS = 5
 COMMAND_MARK = b"Installed by skill-matcher"
@@ -23,8 +23,8 @@ COMMAND_FILE = b"""\
 ---
 # Installed by skill-matcher; `sm init --uninstall` removes it.
 name: sm
-description: Pick the best skill for a task, or control skill routing (on, off, why)
-argument-hint: "[DESCRIPTION | why [NAME] | on | off]"
+description: Pick the best skill for a task, or control skill routing (why, wrong, mute, teach, off)
+argument-hint: "[DESCRIPTION | why | wrong | mute NAME | pause | teach | on | off]"
 disable-model-invocation: true
 ---
 Act on the `[skill-matcher]` note that comes with this message, and carry out this request:
@@ -67,8 +67,9 @@ def hook_command() -> str:
     folders = dict.fromkeys([package_parent, *(folder for folder in sys.path if folder in installed)])
     run = shlex.join([*LAUNCH, os.pathsep.join(folders), HOOK_MARK])
     complaint = '"$(date +%F\\ %T) the hook could not start (exit $?): reinstall skill-matcher and run sm init"'
+    # Nothing is left to roll the log over, so this line replaces it.
     log = '"${SM_HOME:-$HOME/.skill-matcher}/hook.log"'
-    return f"{{ {run} || echo {complaint} >>{log}; }} 2>/dev/null || true"
+    return f"{{ {run} || echo {complaint} >{log}; }} 2>/dev/null || true"
 
 
 def plan_install(target: Target) -> list[Edit]:

@@ -2,14 +2,12 @@
 
 import os
 
-from router.catalog.source import Source
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from router.catalog.scan import Scan
 
 
-class Places(Source):
+class Places:
     def __init__(self, project: str = "") -> None:
         self.project = os.path.abspath(project or os.environ.get("CLAUDE_PROJECT_DIR") or ".")
         self.config = os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
@@ -18,6 +16,7 @@ class Places(Source):
             config for folder in self.project_folders if os.path.isdir(config := f"{folder}/.claude")
         ]
         self.repository = repository_of(self.project)
+        self.root = self.repository or self.project  # What learnt terms belong to.
         self.project_settings = self._project_settings()
         # A worktree that has no skills or commands folder of its own gets the main checkout's.
         is_worktree = self.repository not in ("", *self.project_folders)

@@ -1,23 +1,29 @@
-"""The two replies that the hook gives Claude Code."""
-
-# The json package's own string encoder. The package itself imports re, a third of the hook's time.
-from _json import encode_basestring_ascii as quoted
+"""What the hook says to Claude Code."""
 
 from router.text import printable
 
 _EVENT = '"hookEventName": "UserPromptSubmit"'
 
 
-def go_on(notice: str, note: str = "") -> str:
-    """Lets the prompt through, with a line for the user and a note for the model."""
-    context = f', "additionalContext": {quoted(f"[skill-matcher] {note}")}' if note else ""
-    return f'{{"systemMessage": {quoted(printable(notice))}, "hookSpecificOutput": {{{_EVENT}{context}}}}}\n'
+class Reply:
+    def __init__(self, notice: str = "", note: str = "", answer: str = "") -> None:
+        """A line for the user and a note for the model; or an answer that is shown in place of a model call."""
+        self.notices = [notice] if notice else []
+        self.note = note
+        self.answer = answer
 
+    def as_json(self) -> str:
+        if not self.notices and not self.answer:
+            return ""
+        # The json package's own string encoder. The package itself imports re, and takes the hook's whole budget.
+        from _json import encode_basestring_ascii as quoted
 
-def answer_directly(text: str) -> str:
-    """Shows the text in place of a model call."""
-    output = f'{{{_EVENT}, "suppressOriginalPrompt": true}}'
-    return f'{{"decision": "block", "reason": {quoted(printable(text))}, "hookSpecificOutput": {output}}}\n'
+        shown = quoted(printable("\n".join(filter(None, [self.answer, *self.notices]))))
+        if self.answer:
+            output = f'{{{_EVENT}, "suppressOriginalPrompt": true}}'
+            return f'{{"decision": "block", "reason": {shown}, "hookSpecificOutput": {output}}}\n'
+        context = f', "additionalContext": {quoted(f"[skill-matcher] {self.note}")}' if self.note else ""
+        return f'{{"systemMessage": {shown}, "hookSpecificOutput": {{{_EVENT}{context}}}}}\n'
 
 
 def quoted_name(name: str) -> str:

@@ -9,7 +9,7 @@ from router.session.conversation import Conversation
 from router.shapes import items, mapping, text, texts
 
 # After a longer gap only the end is read, and the disk again says which skills exist.
-MOST_READ = 4_000_000
+MOST_READ = 2_000_000
 LONGEST_TOPIC_RECORD = 100_000
 RECENT_TURNS = 3
 _FILE_TOOLS = ("Read", "Edit", "Write", "MultiEdit", "NotebookEdit")
@@ -105,8 +105,14 @@ class _Reader:
         elif kind in ("user", "queued_command"):
             for block in _blocks(record):
                 if block.get("is_error"):
-                    self.invocations.pop(text(block.get("tool_use_id")), None)
+                    self._take_failure(block)
             self._take_message(_said(record), place, at)
+
+    def _take_failure(self, result: Record) -> None:
+        name, _ = self.invocations.pop(text(result.get("tool_use_id")), ("", ""))
+        # The host had not noticed a new skill yet, so it is worth naming again. One that the user refused is not.
+        if name in self.conversation.loaded and "Unknown skill" in str(result.get("content")):
+            self.conversation.loaded.remove(name)
 
     def _take_call(self, block: Record, place: tuple[int, int], at: str) -> None:
         given = mapping(block.get("input"))
@@ -117,6 +123,9 @@ class _Reader:
         ):
             others = [file for file in self.conversation.files[-8:] if file[1] != path]
             self.conversation.files = [*others, (self.conversation.turn, path[-300:])]
+            # A skill invoked once the work is done (to commit it, say) does not answer the request.
+            if block.get("name") != "Read" and not self.invocations:
+                self.conversation.awaits_invocation = False
 
     def _take_message(self, said: str, place: tuple[int, int], at: str) -> None:
         if said.startswith("<command-"):

@@ -2,54 +2,107 @@
 
 import time
 
+from router.errors import UserError
+from router.home import log_failure
 from router.hosts.claude.availability import ClaudeGate
 from router.hosts.claude.fileless import add_fileless
 from router.hosts.claude.places import Places
 from router.hosts.claude.transcript import catch_up, recent_messages
 from router.index.cache import open_without_waiting
 from router.index.library import Library
-from router.scoring.decision import Decision
 from router.scoring.query import Context
-from router.session.conversation import Conversation
-from router.session.history import moment, record_uses
+from router.session.conversation import Conversation, checksum
+from router.session.history import moment
+from router.slowness import stopwatch
+from router.teaching.learnt import USE_VOTES, Learnt
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from router.scoring.decision import Decision
 
 
-def as_the_host_sees(library: Library, places: Places, conversation: Conversation) -> Library:
+def as_the_host_sees(library: Library, places: Places, conversation: Conversation) -> ClaudeGate:
+    """Adds the skills that only the host knows of, and the host's reasons to bar others."""
     add_fileless(library, conversation)
-    library.gate = ClaudeGate(library, places, conversation)
-    return library
+    library.gate = gate = ClaudeGate(library, places, conversation)
+    return gate
+
+
+def problems_of(library: Library, gate: ClaudeGate) -> list[str]:
+    return list(filter(None, [*library.view.problems, gate.history.problem, gate.past_use.problem]))
 
 
 class Turn:
     def __init__(self, places: Places, conversation: Conversation, transcript: str) -> None:
         self.places = places
         self.conversation = conversation
+        stopwatch.lap("loading the router, so the machine is probably busy")
         invoked = catch_up(conversation, transcript)
-        self.library = as_the_host_sees(open_without_waiting(places), places, conversation)
+        stopwatch.lap("reading the transcript")
+        self.library = open_without_waiting(places)
+        self.gate = as_the_host_sees(self.library, places, conversation)
+        stopwatch.lap("checking the skill folders, which may be on a slow disk or changing all the time")
+        self.history = self.gate.history
+        self.learns = self.library.view.settings["learn"]
         self.messages = recent_messages(conversation, transcript)
-        self._record(invoked)
+        # Messages sent while routing was off are in the transcript, but were never seen here.
+        self.follows_last_request = not self.messages or checksum(self.messages[-1]) == conversation.last_message
+        self._record(invoked, self.follows_last_request)
 
     def context(self, before: int | None = None) -> Context:
         return Context([path for _, path in self.conversation.files], self.messages[:before])
 
-    def note_invocation(self, name: str) -> None:
-        self.conversation.loaded.append(name)
-        self._record({name: ""})
+    def note_invocation(self, name: str, answers_last_request: bool) -> None:
+        self._record({name: ""}, answers_last_request)
+        if name not in self.conversation.loaded:
+            self.conversation.loaded.append(name)
 
-    def _record(self, invoked: dict[str, str]) -> None:
+    def _record(self, invoked: dict[str, str], answers_last_request: bool) -> None:
         """Takes names as they were given, perhaps aliases or no skill at all, each with its time."""
         found = ((self.library.find(name), at) for name, at in invoked.items())
-        if uses := {profile.name: at or moment(time.time()) for profile, at in found if profile}:
-            record_uses(uses)
+        uses = {profile.name: at or moment(time.time()) for profile, at in found if profile}
+        if not uses:
+            return
+        conversation, first = self.conversation, next(iter(uses))
+        # Only the first invocation answers the request, and what the router suggested teaches it nothing.
+        was_missed = answers_last_request and conversation.awaits_invocation and not self._was_suggested(first)
+        conversation.awaits_invocation = False
+        try:
+            self.history.update(uses)
+            if was_missed and self.learns:
+                self.gate.past_use.learn(conversation.last_terms, first, USE_VOTES)
+        except (UserError, OSError) as error:
+            log_failure(error)
+
+    def _is_among(self, name: str, names: list[str]) -> bool:
+        """Under any of its names, or as a copy."""
+        profile = self.library.find(name) if names else None
+        others = filter(None, map(self.library.find, names))
+        return profile is not None and any(other.name == name or other.is_twin_of(profile) for other in others)
+
+    def _was_suggested(self, name: str) -> bool:
+        return self._is_among(name, self.conversation.suggested)
 
     def is_loaded(self, name: str) -> bool:
-        """Whether the model already has this skill, under any of its names or as a copy."""
-        profile = self.library.find(name)
-        loaded = filter(None, map(self.library.find, self.conversation.loaded))
-        return profile is not None and any(other.name == name or other.is_twin_of(profile) for other in loaded)
+        return self._is_among(name, self.conversation.loaded)
 
-    def remember(self, message: str, decision: Decision) -> None:
+    def expect_invocation(self, terms: list[str]) -> None:
+        """Keeps a request's terms, hashed, in case a skill is invoked for it or the user corrects the pick."""
+        if self.learns and not self.history.key and not self.history.problem:
+            try:
+                self.history.update()  # Makes this install's key.
+                self.gate.past_use = Learnt(self.history.key, self.places.root)
+            except (UserError, OSError) as error:
+                log_failure(error)
+        self.conversation.last_terms = self.gate.past_use.hashed(terms)
+        self.conversation.awaits_invocation = bool(self.conversation.last_terms)
+
+    def remember(self, message: str, decision: "Decision") -> None:
+        conversation = self.conversation
         standings = [(candidate.name, candidate.score, candidate.points) for candidate in decision.ranking]
-        self.conversation.remember(message, decision.reason, standings)
-        if decision.skill and decision.skill not in self.conversation.loaded:
-            self.conversation.loaded.append(decision.skill)
+        conversation.remember(message, decision.reason, standings)
+        self.expect_invocation(decision.query.texts)
+        if decision.skill:
+            conversation.last_pick = decision.skill
+            conversation.loaded = list(dict.fromkeys([*conversation.loaded, decision.skill]))
+            conversation.suggested = list(dict.fromkeys([*conversation.suggested, decision.skill]))

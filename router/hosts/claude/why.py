@@ -2,7 +2,6 @@
 
 from router.hosts.claude import flag
 from router.hosts.claude.turn import Turn
-from router.index.library import Library
 from router.language.request import Request
 from router.scoring.explain import evidence_lines, points_line
 from router.scoring.match import Match
@@ -15,14 +14,11 @@ SHOWN = 3
 def explain_last(turn: Turn, name: str) -> str:
     conversation = turn.conversation
     lines = [] if flag.is_on(turn.places) else ["Skill routing is off, so messages are not scored; /sm on resumes."]
-    if not conversation.last_reason:
-        return "\n".join([*lines, "No message has been routed in this conversation yet."])
-    lines.append(f"Last decision: {conversation.last_reason}.")
+    reason = conversation.last_reason
+    lines.append(f"Last decision: {reason}." if reason else "No message has been routed in this conversation yet.")
     shown = conversation.last_ranking[:SHOWN]
     if name:
-        profile = turn.library.find(name.lstrip("/"))
-        if not profile:
-            return unknown_skill(name, turn.library)
+        profile = turn.library.require(name)
         own = [standing for standing in conversation.last_ranking if standing[0] == profile.name]
         lines.append(
             f"{profile.name} {turn.library.gate.barrier(profile) or _fate(own, conversation.last_ranking)}."
@@ -31,16 +27,9 @@ def explain_last(turn: Turn, name: str) -> str:
     query = _last_query(turn)
     for standing in shown:
         lines.append(f"  {points_line(*standing)}")
-        if query and (profile := turn.library.find(standing[0])):
-            lines += evidence_lines(Match(query, profile))
+        if query and (scored := turn.library.find(standing[0])):
+            lines += evidence_lines(Match(query, scored))
     return "\n".join(lines)
-
-
-def unknown_skill(name: str, library: Library) -> str:
-    from rapidfuzz import process
-
-    near = [found for found, _, _ in process.extract(name.lower(), library.names(), limit=3, score_cutoff=70)]
-    return f"No skill is named {name}." + (f" Did you mean {', '.join(near)}?" if near else "")
 
 
 def _fate(own: list[Standing], ranking: list[Standing]) -> str:
@@ -60,5 +49,5 @@ def _fate(own: list[Standing], ranking: list[Standing]) -> str:
 def _last_query(turn: Turn) -> Query | None:
     for at, message in reversed(list(enumerate(turn.messages))):
         if checksum(message) == turn.conversation.last_message:
-            return Query(Request(message), turn.context(before=at), turn.library.index)
+            return Query(Request(message), turn.context(before=at), turn.library)
     return None

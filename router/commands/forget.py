@@ -1,0 +1,23 @@
+"""`sm forget`."""
+
+import click
+
+from router.commands.common import current_library, json_option, report
+from router.hosts.claude.places import Places
+from router.text import count
+
+
+@click.command()
+@click.argument("name", required=False)
+@json_option
+def forget(name: str | None, as_json: bool) -> None:
+    """Clear the terms learnt from use, for one skill or for all, in every project.
+
+    Example: sm forget slide-deck
+    """
+    from router.teaching import learnt
+
+    if name is not None and name not in learnt.skills_learnt():
+        name = current_library(Places()).require(name).name
+    terms = learnt.forget(name)
+    report(as_json, {"skill": name, "forgotten": terms}, [f"Forgot {count(terms, 'learnt term')}."])

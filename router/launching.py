@@ -1,0 +1,22 @@
+"""The command lines that start this installation from outside, and its detached builder."""
+
+import os
+import sys
+
+LAUNCHER = os.path.join(os.path.dirname(__file__), "launch.py")
+LAUNCH = [sys.executable, "-I", "-S", "-Xutf8", LAUNCHER]
+
+
+def sm_command() -> str:
+    """`sm` for a shell whose PATH may not hold it."""
+    import shlex
+
+    script = os.path.join(os.path.dirname(sys.executable), "sm")
+    return shlex.join([script] if os.path.isfile(script) else [sys.executable, "-P", "-m", "router"])
+
+
+def start_builder(arguments: list[str]) -> None:
+    command = [*LAUNCH, os.pathsep.join(sys.path), "refresh", *arguments]
+    # It must not hold the hook's pipes, or the host would wait for it. Importing subprocess takes too long.
+    detached = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
+    os.posix_spawn(sys.executable, command, os.environ, file_actions=detached, setpgroup=0)
