@@ -1,4 +1,4 @@
-"""Times the installed hook, and exits 1 if it is over budget."""
+"""Times the installed commands against their budgets, and exits 1 if any is missed."""
 
 import argparse
 import random
@@ -8,31 +8,34 @@ from pathlib import Path
 
 from benchmarks.installation import Installation
 from benchmarks.libraries import real_skills, write_library
-
-
-def is_within_budget(size: int, real: list[tuple[str, str]], runs: int) -> bool:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        installed = Installation(Path(home))
-        messages = write_library(installed.skills, size, real, random.Random(size))
-        build = installed.init()
-        timing = installed.paired(lambda number: installed.say(messages[number % len(messages)]), runs)
-    milliseconds = 1000 * timing.median
-    print(
-        f"{size:6,} skills: {milliseconds:.1f} ms a message ({milliseconds / size:.3f} ms a skill), "
-        f"{timing.ratio:.2f}x the floor; {installed.routed} of {runs + 2} routed; built in {build:.1f} s"
-    )
-    return milliseconds < min(100, size) and installed.routed > 0
+from benchmarks.workloads import WARM_LIMITS, measure
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--skills", type=Path, help="real skills: a folder, or a .jsonl.gz of {name, text}")
-    parser.add_argument("--runs", type=int, default=100)
+    parser.add_argument("--sizes", type=int, nargs="+", choices=WARM_LIMITS, default=list(WARM_LIMITS))
+    parser.add_argument("--runs", type=int, default=100, help="pairs of runs for a warm message")
+    parser.add_argument("--plot", type=Path, help="write a picture of time against library size here")
     arguments = parser.parse_args()
-    real = real_skills(arguments.skills) if arguments.skills else []
-    results = [is_within_budget(size, real, arguments.runs) for size in (100, 1_000)]
-    print("Budget: under 100 ms a message, and under 1 ms a skill:", "met" if all(results) else "MISSED")
-    sys.exit(not all(results))
+    real = real_skills(arguments.skills) if arguments.skills and arguments.skills.exists() else []
+    if arguments.skills and not real:
+        parser.error(f"no skills in {arguments.skills}")
+    figures = []
+    print(f"{'Work':44}{'Skills':>7}{'Median':>9}")
+    for size in arguments.sizes:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+            installed = Installation(Path(home))
+            messages = write_library(installed.skills, size, real, random.Random(size))
+            for figure in measure(installed, size, messages, arguments.runs):
+                print(figure, flush=True)
+                figures.append(figure)
+    if arguments.plot:
+        from benchmarks.plot import draw
+
+        draw(figures, arguments.plot)
+    sys.exit(any(figure.value > figure.limit for figure in figures))
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -52,6 +52,17 @@ class Installation:
         self.routed += b"additionalContext" in output
         return seconds
 
+    def peak_megabytes(self, command: list[str], stdin: bytes = b"") -> float:
+        """The peak memory of the largest process that the command runs."""
+        # A child's peak starts from its parent's size, so a small process stands between.
+        probe = (
+            "import os,sys; print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2].ru_maxrss)"
+        )
+        output = subprocess.check_output(
+            [*FLOOR[:-1], probe, *command], input=stdin, env=self.env, cwd=self.project
+        )
+        return int(output.split()[-1]) / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+
     def init(self) -> float:
         seconds = self.run([SM, "init"])
         settings = json.loads((self.home / ".claude/settings.json").read_bytes())

@@ -47,5 +47,12 @@ def write_library(folder: Path, size: int, real: list[tuple[str, str]], chance: 
     return [_task(parse_skill(text).description, chance) for text in chance.choices(texts, k=300)]
 
 
+def with_typo(message: str) -> str:
+    """Swaps two letters in the middle of the longest plain word."""
+    word = max((word for word in message.split() if word.isalpha() and word.islower()), key=len)
+    at = len(word) // 2
+    return message.replace(word, word[: at - 1] + word[at] + word[at - 1] + word[at + 1 :], 1)
+
+
 def _task(description: str, chance: random.Random) -> str:
     return f"{chance.choice(OPENINGS)} {' '.join(description.split()[: chance.randint(8, 24)])}"
