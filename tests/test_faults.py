@@ -82,7 +82,7 @@ def test_a_builder_killed_at_any_point_leaves_the_last_good_index(box):
     box.say(ASK_SQL)
     box.settle()
     assert box.say("handle chore7 with gadget7").skill == "chore-7"
-    assert sorted(path.suffix for path in box.data.glob("cache/indexes/*")) == [".index", ".lexicon"]
+    assert not list(box.data.glob("cache/indexes/*.draft"))
 
 
 def test_a_large_library_follows_its_files_without_checking_them_all(box):

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 
 from router.catalog.source import Source
-from router.home import home, private_path, remove, write_atomically
+from router.home import private_path, remove, write_atomically
 from router.index.changes import Changes
 from router.index.profile import Profile
 from router.index.store import Index
@@ -29,13 +29,13 @@ def builder_lock(wait: bool) -> Locked:
 def refresh_index(source: Source, wait: bool, progress: Progress | None = None) -> None:
     """Without `wait`, raises TimeoutError if another builder is at work."""
     with builder_lock(wait):
+        _prune()  # First, not last: a hook may be about to open the index that this run replaces.
         # Files may change during a build, and whoever noticed has left them to this builder.
         for _ in range(MOST_ROUNDS):
             changes = Changes(source)
             if not changes.is_indexed:
                 _build(changes, progress)
             _publish(changes.view)
-            _prune()
             if changes.is_indexed or not changes.view.changed_paths():
                 break
 
@@ -45,7 +45,6 @@ def _build(changes: Changes, progress: Progress | None) -> None:
     from router.index.workers import read_profiles
 
     view, base = changes.view, changes.base
-    private_path("cache", "indexes", "")
     if not base or base.basis != view.basis:
         from router.lexicon.fitting import write_lexicon
 
@@ -65,7 +64,6 @@ def _publish(view: View) -> None:
     view.problems += Lexicon(view.lexicon_path).problems()
     before = read_view(view.path)
     if not before or vars(before) != vars(view):
-        private_path("cache", "views", "")
         write_atomically(view.path, seal(vars(view)))
 
 
@@ -74,7 +72,7 @@ def _prune() -> None:
     views = sorted(all_views(), key=lambda view: os.path.getmtime(view.path), reverse=True)[:MOST_VIEWS]
     recent = [view for view in views[1:] if time.time() - os.path.getmtime(view.path) < UNUSED_VIEW_SECONDS]
     kept = {path for view in views[:1] + recent for path in (view.path, view.index_path, view.lexicon_path)}
-    for folder in (home("cache", "views"), home("cache", "indexes")):
+    for folder in (private_path("cache", "views", ""), private_path("cache", "indexes", "")):
         for name in os.listdir(folder):
-            if f"{folder}/{name}" not in kept:
-                remove(f"{folder}/{name}")
+            if folder + name not in kept:
+                remove(folder + name)

@@ -54,10 +54,7 @@ def open_after_building(source: "Source", progress: "Progress | None" = None) ->
 
 def _open_last_built(source: "Source") -> Library | None:
     view = read_view(view_path(source))
-    try:
-        return Library(Index(view.index_path), Lexicon(view.lexicon_path), view) if view else None
-    except FileNotFoundError:
-        return _open_last_built(source)  # A builder has just replaced it.
+    return Library(Index(view.index_path), Lexicon(view.lexicon_path), view) if view else None
 
 
 def open_patched(source: "Source", most_read: int) -> Library:
