@@ -57,3 +57,7 @@ class Tables:
                 )
             self._postings[name, key] = found
         return found
+
+    def problems(self) -> list[str]:
+        """A line for each source file that could not be read as it was meant."""
+        return [str(self.item("problems", number), "utf-8") for number in range(self.count("problems"))]

@@ -9,17 +9,29 @@ DIFF = f'--- a/jobs.py\n+++ b/jobs.py\n@@ -4,1 +4,2 @@\n def nightly():\n+  log(
 WHY = "Why does the indentation fail here?"
 
 SILENT = {
-    "chat": ["hi", "thanks a lot, that was great!", "haha ok cool", "good morning :)", "👍"],
+    "chat": [
+        "hi",
+        "thanks a lot, that was great!",
+        "haha ok cool",
+        "good morning :)",
+        "👍",
+        "thanks for the release notes and changelog!",
+        "nice work on the changelog, thank you",
+        "the release notes and the changelog look great",
+    ],
     "yes/no": [
         "Is the changelog written from the merged commits?",
         "did you write the release notes and changelog",
         "Do we have release notes for the merged commits?",
+        "Quick question: are the release notes in the changelog?",
+        "the release notes are in the changelog, right?",
         "hey, are the release notes and changelog done?",
     ],
     "names the skill": [
         "use the changelog skill to write release notes from merged commits",
         "write release notes from merged commits with /changelog",
         "$changelog write release notes from merged commits",
+        "use the sql tuning skill on the slow SQL query",
         "what does sql-tuning do about slow SQL queries?",
     ],
     "under six words": ["the changelog", "that changelog though"],
@@ -42,6 +54,9 @@ NOT_THE_REQUEST = [
     "rename src/release/notes/changelog/merged_commits.py to something shorter",
     "Don’t write release notes or a changelog from the merged commits.",
     "Don't write release notes or a changelog from the merged commits.",
+    "I do not want a summary, release notes or a changelog",
+    "Don't go ahead and write the release notes",
+    "stop writing release notes and changelogs",
     "No need to write the release notes and changelog from the merged commits",
     "Water the plants instead of writing release notes and a changelog from merged commits",
 ]
@@ -53,6 +68,12 @@ ROUTED = [
     "would like release notes and a changelog for the merged commits",
     f"Is the build green? {ASK_CHANGELOG}.",
     "Write the changelog",
+    "without touching the code write the release notes",
+    "Don't touch the schema and write the release notes",
+    "don't touch the schema, write the release notes or a changelog",
+    "thanks for that now write the release notes",
+    "make the release notes and changelog look great",
+    "write release notes for the /changelog endpoint",
     "Don't forget to write the release notes and changelog from the merged commits",
     f"/home/me/app is the repository. {ASK_CHANGELOG}",
     f"Don’t speed up the slow SQL query. {ASK_CHANGELOG}",

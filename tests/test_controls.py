@@ -3,7 +3,7 @@
 import pytest
 
 from tests.records import said
-from tests.sandbox import ASK_CHANGELOG, CHANGELOG
+from tests.sandbox import ASK_CHANGELOG, CHANGELOG, write
 
 
 @pytest.fixture
@@ -25,13 +25,22 @@ def test_off_and_on_toggle_the_flag(box):
     assert box.say(ASK_CHANGELOG).skill == "changelog"
 
 
-@pytest.mark.parametrize("typed", ["off", "OFF", " false ", "**off**", "off\r", '"off" for now'])
+@pytest.mark.parametrize(
+    "typed", ["off", "OFF", " false ", "**off**", "off\r", "off, too noisy", "off<!-- x -->", '"off" for now']
+)
 def test_the_flag_can_be_edited_by_hand(box, typed):
     memory = box.config / "CLAUDE.md"
     memory.write_bytes(memory.read_bytes().replace(b"routing: on", b"routing: " + typed.encode()))
 
     assert box.say(ASK_CHANGELOG).raw == {}
     assert "is off" in box.say("/sm").answer
+
+
+def test_prose_that_mentions_the_marker_is_no_block(box):
+    prose = write(box.project / "CLAUDE.md", "Leave the `<!-- skill-matcher:start -->` block alone.\n")
+
+    assert str(prose) not in box.say("/sm off").answer
+    assert box.say(ASK_CHANGELOG).raw == {}
 
 
 def test_a_description_passes_the_rules_the_threshold_and_the_flag(box):

@@ -82,10 +82,10 @@ def test_a_plugins_copy_does_not_weaken_the_users_skill(box):
         ("disable-model-invocation: true\n", {}, "manual-only"),
         ('disable-model-invocation: "true"\n', {}, "manual-only"),
         ("", {"skillOverrides": {"changelog": "user-invocable-only"}}, "manual-only"),
-        ("", {"skillOverrides": {"changelog": "off"}}, ""),
-        ("", {"permissions": {"deny": ["Skill(changelog)"]}}, ""),
-        ("", {"permissions": {"deny": ["Skill"]}}, ""),
-        ("paths: src/**\n", {}, ""),
+        ("", {"skillOverrides": {"changelog": "off"}}, "switched off"),
+        ("", {"permissions": {"deny": ["Skill(changelog)"]}}, "permission rule"),
+        ("", {"permissions": {"deny": ["Skill"]}}, "permission rule"),
+        ("paths: src/**\n", {}, "not loaded until"),
     ],
 )
 def test_what_the_model_cannot_invoke_is_never_named(box, extra, settings, reason):

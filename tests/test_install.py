@@ -60,6 +60,7 @@ def test_entries_of_another_environment_are_replaced_by_one(box):
         ("settings.json", json.dumps(SETTINGS)[:-1]),
         ("settings.json", '{"a": 1, // note\n}'),
         ("settings.json", "[]"),
+        ("settings.json", '{"n": 1e400}'),
         ("settings.json", '{"hooks": {"UserPromptSubmit": {}}}'),
         ("settings.json", b'{"a": "caf\xe9"}'),
         ("CLAUDE.md", "<!-- skill-matcher:start -->\nand the rest of my notes\n"),
@@ -126,6 +127,20 @@ def test_a_home_with_awkward_characters(box):
     home.mkdir()
 
     assert Sandbox(home).two_skills().init().say(ASK_CHANGELOG).skill == "changelog"
+
+
+def test_what_would_stop_routing_is_said(box):
+    write(box.config / "settings.json", {"disableAllHooks": True})
+    broken = write(box.config / "skills/broken/SKILL.md", '---\ndescription: "a" b\n---\n')
+
+    assert "disableAllHooks" in box.sm("init").stdout
+    assert f"{broken}: the frontmatter is not valid YAML" in box.sm("status").stdout
+
+
+def test_off_stays_off_in_a_new_project_install(box):
+    box.sm("off")
+
+    assert "Routing is off" in box.sm("init", "--project").stdout
 
 
 def test_status_and_version(box):

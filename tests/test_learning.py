@@ -48,9 +48,10 @@ def test_the_routers_own_suggestions_teach_it_nothing(box):
     assert learnt_terms(box) == 0
 
 
-def test_a_skill_invoked_after_the_work_is_done_teaches_nothing(box):
+@pytest.mark.parametrize("tool", ["Edit", "Bash"])
+def test_a_skill_typed_after_the_work_is_done_teaches_nothing(box, tool):
     box.say(ODD, "a")
-    box.record("a", said(ODD), called("Edit", file_path="lanterns.txt"))
+    box.record("a", said(ODD), called(tool, file_path="lanterns.txt"))
 
     box.say("/changelog", "a")
 
@@ -100,6 +101,7 @@ def test_learning_can_be_turned_off_and_a_doubtful_setting_counts_as_off(box, co
 def test_wrong_counts_against_the_pick_and_for_the_right_skill(box):
     assert "Nothing to correct" in box.say("/sm wrong", "a").answer
     box.say(ASK_CHANGELOG, "a")
+    box.say("no that is wrong", "a")
 
     assert "against changelog" in box.say("/sm wrong", "a").answer
     assert box.say(ASK_CHANGELOG).skill is None
@@ -113,6 +115,9 @@ def test_mute_and_unmute(box):
     assert "is muted" in box.say("/sm mute changelog").answer
     assert box.say(ASK_CHANGELOG, "a").raw == {}
     assert "changelog is muted" in box.say("/sm why changelog", "a").answer
+
+    forced = box.say(f"/sm {ASK_CHANGELOG} with an index")
+    assert (forced.skill, "changelog is muted" in forced.notice) == (None, True)
 
     box.say("/sm unmute changelog")
     assert box.say(ASK_CHANGELOG).skill == "changelog"

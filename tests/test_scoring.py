@@ -89,6 +89,9 @@ def test_tiebreaks_in_order(box):
     box.skill("c-project", CHANGELOG, root=box.project / ".claude/skills")
     assert box.match(ASK_CHANGELOG)["skill"] == "c-project"
 
+    box.skill("d-user", f"{CHANGELOG} Never invoke this proactively.")
+    assert box.match(ASK_CHANGELOG)["skill"] == "c-project"
+
     box.skill("d-user", f"{CHANGELOG} Use proactively.")
     box.skill("e-user", "Resize photos. Always trigger.")
     assert box.match(ASK_CHANGELOG)["skill"] == "d-user"

@@ -64,6 +64,13 @@ def test_a_bad_import_names_the_entry_and_changes_nothing(box, entry, named):
     assert (box.data / "taught.json").read_bytes() == before
 
 
+def test_an_unquoted_message_is_one_example_and_an_empty_one_is_refused(box):
+    box.two_skills().sm("teach", "changelog", *ODD.split())
+
+    assert "empty" in box.sm("teach", "changelog", " ", status=1).stderr
+    assert json.loads(box.sm("teach", "--export").stdout) == {"changelog": {"examples": [ODD], "words": []}}
+
+
 def test_a_lesson_is_tied_to_its_skills_source(box):
     other = box.home / "other"
     for project in (box.project, other):

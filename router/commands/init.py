@@ -22,7 +22,7 @@ def init(project: bool, dry_run: bool, uninstall: bool, purge: bool, as_json: bo
 
     Example: sm init --dry-run
     """
-    from router.hosts.claude.install import Target, plan_install, plan_uninstall
+    from router.hosts.claude.install import Target, hook_warnings, plan_install, plan_uninstall
     from router.index.changes import Changes
     from router.session.history import History
     from router.teaching.lessons import untaught, untaught_line
@@ -30,7 +30,9 @@ def init(project: bool, dry_run: bool, uninstall: bool, purge: bool, as_json: bo
     if purge and not uninstall:
         raise click.UsageError("--purge goes with --uninstall")
     places = Places()
-    edits = (plan_uninstall if uninstall else plan_install)(Target.of(places, project))
+    target = Target.of(places, project)
+    edits = plan_uninstall(target) if uninstall else plan_install(target, places)
+    warnings = [] if uninstall else hook_warnings(places)
     for edit in [] if dry_run else edits:
         edit.apply()
     verbs = ("Would remove", "Removed") if uninstall else ("Would write", "Wrote")
@@ -50,7 +52,9 @@ def init(project: bool, dry_run: bool, uninstall: bool, purge: bool, as_json: bo
         lines.append(f"Found {count(len(entries), 'skill')}. {untaught_line(waiting) if entries else ''}".strip())
         if not dry_run and not (history := History()).key and not history.problem:
             history.update()  # Makes this install's key, so that the first message need not.
-        if not flag.is_on(places):
+        if warnings:
+            lines += warnings
+        elif not flag.is_on(places):
             lines.append("Routing is off; sm on resumes it.")
         elif not dry_run:
             lines.append("Start Claude Code and type a task; /sm shows the controls.")

@@ -12,6 +12,8 @@ from router.hosts.claude import flag
 from router.hosts.claude.places import Places
 from router.text import count
 
+MOST_WARNINGS = 5
+
 
 @click.command()
 @json_option
@@ -20,7 +22,7 @@ def status(as_json: bool) -> None:
 
     Example: sm status --json
     """
-    from router.hosts.claude.install import registered_commands
+    from router.hosts.claude.install import hook_warnings, registered_commands
     from router.session.history import History
     from router.teaching.lessons import untaught, untaught_line
 
@@ -28,7 +30,9 @@ def status(as_json: bool) -> None:
     library = current_library(places)
     entries = library.entries()
     origins, waiting = Counter(entry.origin for entry in entries), len(untaught(entries))
-    muted = sorted(History().muted)
+    history = History()
+    muted, learns = sorted(history.muted), library.view.settings["learn"] and not history.problem
+    flawed = library.index.problems()
     hooks = [path for path in places.settings_files() if registered_commands(path)]
     routing, log = "on" if flag.is_on(places) else "off", home("hook.log")
     last_error = "".join(flag.read(log).decode(errors="replace").splitlines()[-1:])
@@ -41,7 +45,8 @@ def status(as_json: bool) -> None:
         "origins": origins,
         "untaught": waiting,
         "muted": muted,
-        "learn": library.view.settings["learn"],
+        "learn": learns,
+        "skill_problems": flawed,
         "problems": library.view.problems,
         "home": home(),
         "last_error": last_error or None,
@@ -53,8 +58,11 @@ def status(as_json: bool) -> None:
         f"Hook     {', '.join(hooks) or 'not installed: run sm init'}",
         f"Library  {count(library.size, 'skill')}" + (f" ({by_origin})" if origins else ""),
         f"Teaching {untaught_line(waiting)}",
-        f"Learning {'on' if library.view.settings['learn'] else 'off'}",
+        f"Learning {'on' if learns else 'off'}",
         *([f"Muted    {', '.join(muted)}"] if muted else []),
         f"Data     {home()}",
     ]
+    lines += hook_warnings(places) + [f"Warning: {problem}" for problem in flawed[:MOST_WARNINGS]]
+    if len(flawed) > MOST_WARNINGS:
+        lines.append(f"sm status --json lists {len(flawed) - MOST_WARNINGS} more.")
     report(as_json, facts, lines + ([f"Last error in {log}: {last_error}"] if last_error else []))

@@ -74,9 +74,7 @@ def teach(
     if file:
         changes += _imported(file, library, skip_unknown)
     elif name:
-        changes.append(
-            (_teachable(name, library), None if clear else lessons.lesson_from({"examples": [*messages]}, name))
-        )
+        changes.append((_teachable(name, library), None if clear else _typed_lesson(name, messages)))
     if changes:
         lessons.change_lessons(changes)
         library = current_library(places)
@@ -84,6 +82,16 @@ def teach(
     done = f"{'Cleared' if clear else 'Taught'} {count(len(changes), 'skill')}. " if any(modes) else ""
     facts = {"changed": [entry.name for entry, _ in changes], "untaught": waiting}
     report(as_json, facts, [done + lessons.untaught_line(waiting)])
+
+
+def _typed_lesson(name: str, messages: tuple[str, ...]) -> "Lesson":
+    from router.teaching.lessons import lesson_from
+
+    is_unquoted = all(len(message.split()) < 2 for message in messages)
+    lesson = lesson_from({"examples": [" ".join(messages)] if is_unquoted else [*messages]}, name)
+    if not any(lesson):
+        raise UserError("The message is empty, so there is nothing to teach.")
+    return lesson
 
 
 def _teachable(name: str, library: "Library") -> "Entry":

@@ -17,12 +17,15 @@ STRONGEST_HOLDERS = 80
 
 
 def write_index(path: str, profiles: list[Profile]) -> None:
+    # A command file needs no frontmatter.
+    flawed = [profile for profile in profiles if profile.problem and not profile.entry.is_command]
     write_tables(
         path,
         _term_sections(profiles)
         | _link_sections("concepts", [profile.concepts for profile in profiles])
         | _link_sections("names", [dict.fromkeys(map(key_of, profile.spellings()), 1.0) for profile in profiles])
         | spelling_sections({word for profile in profiles for word in profile.wording.split()})
+        | list_sections("problems", (f"{p.entry.path}: {p.problem}".encode(errors="replace") for p in flawed))
         | list_sections("entries", (marshal.dumps(profile.entry.row()) for profile in profiles))
         | list_sections("profiles", (profile.packed for profile in profiles)),
     )

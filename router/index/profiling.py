@@ -35,7 +35,7 @@ MOST_PHRASES_OF_A_KIND = 60
 LONGEST_PHRASE = 12
 # About how many terms come from twelve examples and thirty words.
 FULLY_TAUGHT = 150
-_INSISTS = re.compile(r"\balways[ -]trigger|\bproactively\b", re.IGNORECASE)
+_INSISTS = re.compile(r"(\b(?:not|never|don.t)\b[^.,;]{0,30})?\b(?:always[ -]trigger|proactively\b)", re.IGNORECASE)
 
 
 def read_profile(entry: Entry, lexicon: Lexicon) -> Profile:
@@ -108,7 +108,8 @@ def _traits(entry: Entry, skill: Skill) -> tuple[str, ...]:
         "model_only": not skill.user_invocable,
         "needs_path": skill.needs_path,
         "unlisted": entry.origin == "plugin" and not skill.described,
-        "insists": bool(_INSISTS.search(f"{skill.description} {skill.when_to_use}")),
+        "insists": ""
+        in _INSISTS.findall(f"{skill.description} {skill.when_to_use}"),  # With no negation before it.
         "outward": _acts_outward(entry.name, skill.description),
     }
     return tuple(trait for trait, holds in traits.items() if holds)

@@ -1,8 +1,8 @@
 """The request inside a message: what is asked, apart from what is only mentioned or not wanted."""
 
+from router.language.negation import wanted_clauses
 from router.language.pastes import split_pastes
 from router.language.terms import clauses
-from router.language.wordlists import phrase_length
 
 LONGEST_REQUEST = 3_000
 LONGEST_MENTION = 1_500
@@ -11,15 +11,11 @@ LONGEST_QUOTED_NAME = 4
 _QUOTES = {'"': '"', "“": "”", "„": "“", "«": "»", "`": "`", "'": "'", "‘": "’"}
 _PUNCTUATION = ".,;:!?()[]<>*" + "".join(_QUOTES) + "".join(_QUOTES.values())
 _SENTENCE_ENDS = (".", "?", "!", "？", "。", "！")
-_TURNING_WORDS = frozenset(("but", "just", "instead", "only", "so", "then", "because"))
-# After a subject, "don't" reports a symptom ("the totals don't add up") and forbids nothing.
-_STATEMENT_NEGATIONS = frozenset(("dont", "do", "never", "skip"))
-_BEFORE_A_PROHIBITION = frozenset(("and", "but", "please", "pls", "so", "just", "also", "i", "we", "you", "ok"))
 
 
 class Sentence:
     def __init__(self, text: str) -> None:
-        self.clauses = [wanted for clause in clauses(text) for wanted in _wanted_parts(clause)]
+        self.clauses = wanted_clauses(clauses(text))
         self.words = [word for clause in self.clauses for word in clause]
         self.is_question = text.rstrip("!. ").endswith(("?", "？"))
 
@@ -85,26 +81,3 @@ def _is_location(token: str) -> bool:
         return "." in token or token[0] in "/~" or token[-1] == "/" or token.startswith("src/") or ":" in token
     is_product = extension.lower() in ("js", "net") and stem[:1].isupper()
     return len(stem) > 1 and 1 < len(extension) < 6 and extension[0].islower() and not is_product
-
-
-def _wanted_parts(clause: list[str]) -> list[list[str]]:
-    """A clause without what it negates: "don't X but Y" leaves Y."""
-    # Japanese, and German at times, negates what comes before.
-    ends = (at + length for at in range(len(clause)) if (length := phrase_length("negation_endings", clause, at)))
-    clause = clause[max(ends, default=0) :]
-    parts: list[list[str]] = [[]]
-    negated = False
-    for at, word in enumerate(clause):
-        if negated and word in _TURNING_WORDS:
-            negated = False
-            parts.append([])
-        negated = negated or _negates(clause, at)
-        if not negated:
-            parts[-1].append(word)
-    return [part for part in parts if part]
-
-
-def _negates(clause: list[str], at: int) -> bool:
-    if not phrase_length("negation", clause, at) or phrase_length("not_negation", clause, at):
-        return False
-    return clause[at] not in _STATEMENT_NEGATIONS or at == 0 or clause[at - 1] in _BEFORE_A_PROHIBITION

@@ -1,5 +1,6 @@
 """The never-activate rules: messages that stay unrouted whatever they score."""
 
+from router.language.negation import opens_an_order
 from router.language.request import Request, Sentence
 from router.language.terms import is_ideograph, stems
 from router.language.wordlists import entries, without
@@ -21,8 +22,13 @@ _POLITE_OPENINGS = (
 )
 _OPEN_QUESTION_WORDS = frozenset(("how", "what", "whats", "why", "which", "where", "who"))
 _WANTING_WORDS = frozenset(("need", "needs", "want", "help", "give", "get", "please", "pls"))
-_LEAD_INS = frozenset(("and", "but", "so", "also", "wait", "actually", "now"))
+_LEAD_INS = frozenset(("and", "but", "so", "also", "wait", "actually", "now", "quick", "question"))
 _CALLING_WORDS = frozenset(("use", "using", "invoke", "load", "call", "does", "via"))
+_WEB_WORDS = frozenset(("route", "endpoint", "page", "path", "url", "api", "folder", "directory"))
+_THANKS = ("thanks for ", "thank you for ", "thx for ", "cheers for ")
+_PRAISE = frozenset("good great nice fine perfect awesome amazing excellent brilliant lovely fantastic".split())
+_LINKING_VERBS = frozenset(("is", "are", "was", "were", "looks", "look", "works", "worked", "reads"))
+_QUESTION_TAGS = (["right"], ["correct"], ["isnt", "it"], ["yes"], ["no"])
 
 
 def is_host_traffic(message: str) -> bool:
@@ -43,7 +49,7 @@ def reason_for_silence(request: Request) -> str:
         return "the message is a slash command"
     if not request.words:
         return "the message asks for nothing"
-    said = [sentence for sentence in request.sentences if not _is_chat(sentence.words)]
+    said = [sentence for sentence in request.sentences if not all(map(_is_chat, sentence.clauses))]
     if not said:
         return "the message is casual chat"
     if all(_is_yes_no_question(sentence) for sentence in said):
@@ -57,10 +63,12 @@ def names_called(request: Request) -> list[str]:
     """Words that the message uses as a skill's name. Each counts only if such a skill exists."""
     typed = [token.strip(".,;:!?()*'\"`").lower() for token in request.tokens]
     called = []
-    for before, word, after in zip(["", *typed], typed, [*typed[1:], ""], strict=False):
+    for at, (before, word, after) in enumerate(zip(["", *typed], typed, [*typed[1:], ""], strict=False)):
         if word[:1] in ("/", "$"):
-            called.append(word[1:])
-        elif "skill" in (before, after) or (before in _CALLING_WORDS and ("-" in word or ":" in word)):
+            called += [] if after in _WEB_WORDS else [word[1:]]
+        elif word == "skill":  # The name may be typed with spaces for its hyphens.
+            called += ["-".join(typed[start:at]) for start in range(max(0, at - 4), at)] + [after]
+        elif before in _CALLING_WORDS and ("-" in word or ":" in word):
             called.append(word)
     return called
 
@@ -74,8 +82,28 @@ def _subject(words: list[str]) -> list[str]:
     return stems(without("chat", words))
 
 
-def _is_chat(words: list[str]) -> bool:
-    return not _subject(words) and entries("trouble").isdisjoint(words)
+def is_remark(request: Request) -> bool:
+    """Whether the message only reacts ("no, that is wrong"), with no subject of its own."""
+    return not request.files and not _subject(without("trouble", request.words))
+
+
+def _is_chat(clause: list[str]) -> bool:
+    """Small talk, or thanks or praise for something that it names."""
+    if not entries("trouble").isdisjoint(clause):
+        return False
+    is_thanks = " ".join(clause[:4]).startswith(_THANKS) or (
+        clause[0] in _PRAISE and clause[1:2] in (["work"], ["job"])
+    )
+    is_praise = clause[-1] in _PRAISE and not _LINKING_VERBS.isdisjoint(clause[-3:]) and "not" not in clause
+    if is_thanks or is_praise:
+        is_asking = not (_OPEN_QUESTION_WORDS | _WANTING_WORDS | {"can", "could", "now", "if"}).isdisjoint(clause)
+        if (
+            not is_asking
+            and not _orders(clause)
+            and not any(opens_an_order(clause, at) for at in range(len(clause)))
+        ):
+            return True
+    return not _subject(clause)
 
 
 def _has_task(words: list[str]) -> bool:
@@ -86,8 +114,10 @@ def _has_task(words: list[str]) -> bool:
 
 
 def _is_yes_no_question(sentence: Sentence) -> bool:
+    if sentence.is_question and sentence.clauses[-1] in _QUESTION_TAGS:
+        return not any(map(_orders, sentence.clauses[:-1])) and _OPEN_QUESTION_WORDS.isdisjoint(sentence.words)
     words = sentence.words
-    start = next((at for at, word in enumerate(words) if word not in entries("chat") | _LEAD_INS), 0)
+    start = next((at for at, word in enumerate(words) if word not in entries("chat") and word not in _LEAD_INS), 0)
     first, second, *rest = [*words[start:], "", ""]
     if " ".join([first, second, *rest[:3]]).startswith(_POLITE_OPENINGS):
         return False

@@ -24,10 +24,6 @@ class Lexicon(Tables):
         self.size = self.count("names")
         self._found: dict[tuple[str, str], tuple[float, Concepts]] = {}
 
-    def problems(self) -> list[str]:
-        """A line for each concept file that could not be read."""
-        return [str(self.item("problems", number), "utf-8") for number in range(self.count("problems"))]
-
     def name(self, concept: int) -> str:
         return str(self.item("names", concept), "utf-8")
 

@@ -70,6 +70,8 @@ def decide(request: Request, context: Context, library: Library, attended: bool 
     action, reason = ("none", rule) if rule else by_band(ranking, attended)
     if not ranking and not library.is_complete:
         reason = rule or "the index is still being built"
+    elif query.left_out and not rule and action == "none":
+        reason = f"{query.left_out}; of the rest, {reason}"
     return Decision(action, reason, query, ranking)
 
 

@@ -33,7 +33,7 @@ class Match:
         ]
         self.refuted = (sum(against) / query.mass) ** 2 if against else 0.0
         self.headline = [hit for hit in self.stems if hit[2] & HEADLINE]
-        self.cosine = dot(self.stems + self.pairs) / (query.norm * profile.norm or 1)
+        self.cosine = min(1, dot(self.stems + self.pairs) / (query.norm * profile.norm or 1))  # Learnt terms add.
         self.gained = self._gained(query.stems + query.pairs)
 
     def hits(self, terms: list[Term]) -> list[Hit]:

@@ -45,6 +45,7 @@ class Context:
 class Query:
     def __init__(self, request: Request, context: Context, library: Library) -> None:
         self._index, self.lexicon = library.index, library.lexicon
+        self.left_out = ""  # The skill that would have led the shortlist, and why it cannot be used.
         self.corrections = self._corrections(request, library)
         clauses = [[self.corrections.get(word, word) for word in clause] for clause in request.clauses]
         said = [word for clause in clauses for word in clause]

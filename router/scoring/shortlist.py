@@ -35,10 +35,13 @@ def shortlist(query: Query, library: Library) -> list[Match]:
         totals[number] = totals.get(number, 0) + scale * total
     profiles: list[Profile] = []
     for number in sorted(totals, key=totals.__getitem__, reverse=True)[:MOST_TRIED]:
-        if (profile := library.profile(number)) and library.competes(profile):
+        profile = library.profile(number)
+        if profile and library.competes(profile):
             profiles.append(profile)
             if len(profiles) == FINALISTS:
                 break
+        elif profile and not profiles and not query.left_out and Match(query, profile).headline:
+            query.left_out = f"{profile.name} {library.gate.barrier(profile)}"
     names = {profile.name for profile in profiles + library.unindexed}
     learnt = sorted(query.learnt.keys() - names, key=lambda name: (-sum(query.learnt[name].values()), name))
     profiles += [

@@ -34,7 +34,8 @@ class Conversation:
         self.unplaced: dict[str, str] = {}  # Listed names and descriptions not yet compared with the disk.
         self.library_digest = ""
         self.last_reason = ""
-        self.last_pick = ""
+        self.correctable: tuple[str, list[str]] = ("", [])  # The last real request's pick and hashed terms.
+        self.used_tools = False  # Whether the model has set to work on the last request.
         self.last_terms: list[str] = []  # The last request's terms, hashed.
         self.awaits_invocation = False  # Whether a skill invoked now would be the answer to that request.
         self.last_ranking: list[Standing] = []
@@ -47,7 +48,7 @@ class Conversation:
 
     def remember(self, message: str, reason: str, ranking: list[Standing]) -> None:
         self.last_message, self.last_reason, self.last_ranking = checksum(message), reason, ranking
-        self.last_pick, self.last_terms, self.awaits_invocation = "", [], False
+        self.last_terms, self.awaits_invocation, self.used_tools = [], False, False
 
 
 def checksum(text: str) -> int:

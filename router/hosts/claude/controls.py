@@ -9,7 +9,7 @@ from router.hosts.claude.teach import start_teaching
 from router.hosts.claude.turn import Turn
 from router.hosts.claude.why import explain_last
 from router.language.request import Request
-from router.scoring.decision import Decision, rank
+from router.scoring.decision import HINT, Decision, rank
 from router.scoring.explain import points_line
 from router.session.conversation import Conversation
 from router.text import count
@@ -70,6 +70,9 @@ def _force(description: str, turn: Turn) -> Reply:
     query, ranking = rank(Request(description.strip("\"'“”`")), turn.context(), turn.library)
     # What the conversation was about is no evidence for a description that shares nothing with a skill.
     ranking = [candidate for candidate in ranking if candidate.answers_the_message]
+    if query.left_out and (not ranking or ranking[0].score < HINT):
+        turn.remember(description, Decision("none", f"the best match, {query.left_out}", query, ranking))
+        return Reply(f"Best match: {query.left_out}.", "No skill that can be used matches. Go on with the request.")
     if not ranking:
         building = "" if turn.library.is_complete else " yet; the index is still being built"
         turn.remember(description, Decision("none", "/sm found no skill that shares a word with it", query, []))

@@ -7,23 +7,24 @@ from router.teaching.learnt import CORRECTION_VOTES
 def correct(turn: Turn, name: str) -> str:
     conversation = turn.conversation
     right = turn.library.require(name).name if name else ""
-    wrong = conversation.last_pick if conversation.last_pick != right else ""
+    picked, terms = conversation.correctable
+    wrong = picked if picked != right else ""
     if not turn.learns:
         return (
             "Learning is off (see `learn` in config.yaml), so nothing was recorded. /sm mute NAME silences a skill."
         )
     if turn.history.problem:
         return turn.history.problem
-    if not conversation.last_terms:
+    if not terms:
         return f"Nothing to correct: {conversation.last_reason or 'no message has been routed yet'}."
     if not wrong and not right:
         return "No skill was picked for the last message. To say which was right: /sm wrong NAME"
     said = []
     if wrong:
-        turn.gate.past_use.learn(conversation.last_terms, wrong, -CORRECTION_VOTES)
+        turn.gate.past_use.learn(terms, wrong, -CORRECTION_VOTES)
         said.append(f"Requests like the last one now count against {wrong}.")
     if right:
-        turn.gate.past_use.learn(conversation.last_terms, right, CORRECTION_VOTES)
+        turn.gate.past_use.learn(terms, right, CORRECTION_VOTES)
         said.append(f"Requests like the last one now count for {right}; type /{right} to use it now.")
     conversation.awaits_invocation = False
     return "\n".join(said)

@@ -61,7 +61,7 @@ def _on_prompt(event: Event, places: Places) -> Reply:
 
 def _route(prompt: str, places: Places, conversation: "Conversation", transcript: str) -> Reply:
     from router.language.request import Request
-    from router.language.rules import reason_for_silence, slash_command
+    from router.language.rules import is_remark, reason_for_silence, slash_command
 
     request, typed = Request(prompt), slash_command(prompt)
     reason = reason_for_silence(request)
@@ -69,6 +69,8 @@ def _route(prompt: str, places: Places, conversation: "Conversation", transcript
         _on_typed_command(typed, prompt.partition(typed)[2], places, conversation, transcript)
     if reason:
         conversation.remember(prompt, reason, [])
+        if not typed and not is_remark(request):
+            conversation.correctable = "", []
         return Reply()
     from router.hosts.claude.turn import Turn, problems_of
     from router.notices import unreported
@@ -77,7 +79,7 @@ def _route(prompt: str, places: Places, conversation: "Conversation", transcript
     turn = Turn(places, conversation, transcript)
     decision = decide(request, turn.context(), turn.library, os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0")
     is_repeat = decision.skill is not None and turn.is_loaded(decision.skill)
-    turn.remember(prompt, decision)
+    turn.remember(prompt, decision, is_remark(request) and not decision.skill)
     if is_repeat:
         conversation.last_reason += ", but it is already loaded"
     reply = Reply(decision.notice, invoke_note(decision.skill)) if decision.skill and not is_repeat else Reply()
@@ -88,7 +90,7 @@ def _route(prompt: str, places: Places, conversation: "Conversation", transcript
 def _on_typed_command(
     name: str, arguments: str, places: Places, conversation: "Conversation", transcript: str
 ) -> None:
-    """`/name` answers the message before it, and `/name REQUEST` answers its own request."""
+    """`/name REQUEST` answers its own request, and `/name` the message before, unless work on that has begun."""
     from router.hosts.claude.turn import Turn
     from router.language.request import Request
     from router.scoring.query import Context, Query
@@ -97,7 +99,7 @@ def _on_typed_command(
     terms = Query(Request(arguments), Context(), turn.library).texts
     if terms:
         turn.expect_invocation(terms)
-    turn.note_invocation(name, bool(terms) or turn.follows_last_request)
+    turn.note_invocation(name, bool(terms) or (turn.follows_last_request and not conversation.used_tools))
 
 
 def _on_start(event: Event, places: Places) -> None:

@@ -26,11 +26,16 @@ def file_in_force(places: Places) -> str:
     """The nearest CLAUDE.md that has the block, else the user's."""
     paths = (f"{folder}/CLAUDE.md" for folder in places.project_folders)
     readable = (path for path in paths if os.access(path, os.R_OK))
-    return next((path for path in readable if START in read(path)), f"{places.config}/CLAUDE.md")
+    return next((path for path in readable if _marks(read(path), START)), f"{places.config}/CLAUDE.md")
 
 
 def is_on(places: Places) -> bool:
     return _says_on(read(file_in_force(places)))
+
+
+def is_on_in(path: str, places: Places) -> bool:
+    """The flag for a block in this file: its own if it has one, else the one in force, so that off stays off."""
+    return _says_on(content) if _marks(content := read(path), START) else is_on(places)
 
 
 def switch(places: Places, on: bool) -> str:
@@ -40,12 +45,12 @@ def switch(places: Places, on: bool) -> str:
     return path
 
 
-def with_block(path: str, on: bool | None = None) -> bytes:
-    """The file's content with the block in it. Given no flag, it keeps the one that is there."""
+def with_block(path: str, on: bool) -> bytes:
+    """The file's content with the block in it."""
     content = read(path)
     before, inside, after = _split(path, content)
     newline = b"\r\n" if b"\r\n" in content else b"\n"
-    flag = _KEY + (b" on" if (_says_on(content) if on is None else on) else b" off")
+    flag = _KEY + (b" on" if on else b" off")
     if inside is None:
         return content + (newline if content else b"") + newline.join([START, flag, *_ADVICE, END, b""])
     # Whatever else the user wrote inside the block stays.
@@ -61,22 +66,33 @@ def without_block(path: str) -> bytes:
     return before + after if after else before.removesuffix(b"\n").removesuffix(b"\r")
 
 
+def _marks(content: bytes, mark: bytes) -> list[int]:
+    """Where a mark stands as a line of its own; prose that only mentions it is no block."""
+    found, offset = [], 0
+    for line in content.splitlines(keepends=True) if mark in content else ():
+        if line.removeprefix(b"\xef\xbb\xbf").strip() == mark:
+            found.append(offset + line.index(mark))
+        offset += len(line)
+    return found
+
+
 def _says_on(content: bytes) -> bool:
-    block = content.partition(START)[2].partition(END)[0].lower()
+    starts = _marks(content, START)
+    block = content[starts[0] :].partition(END)[0].lower() if starts else b""
     value = block.partition(_KEY[:-1])[2].partition(b"\n")[0]
-    return next(iter(value.translate(None, b":*`'\".").split()), b"") not in _OFF
+    words = bytes(code if chr(code).isascii() and chr(code).isalnum() else 32 for code in value).split()
+    return not words or words[0] not in _OFF
 
 
 def _split(path: str, content: bytes) -> tuple[bytes, bytes | None, bytes]:
     if b"\0" in content:
         raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8 and try again; it was left as it was.")
-    if START not in content and END not in content:
+    starts, ends = _marks(content, START), _marks(content, END)
+    if not starts and not ends:
         return content, None, b""
-    before, _, rest = content.partition(START)
-    inside, found, after = rest.partition(END)
-    if not found or content.count(START) > 1:
+    if len(starts) != 1 or len(ends) != 1 or ends < starts:
         raise UserError(
             f"{path} must have one {START.decode()} line followed by one {END.decode()} line. "
             "Mend or delete the block; the file was left as it was."
         )
-    return before, inside, after
+    return content[: starts[0]], content[starts[0] + len(START) : ends[0]], content[ends[0] + len(END) :]

@@ -8,10 +8,12 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
+from router.catalog.scan import Scan
 from router.errors import UserError
 from router.home import write_atomically
 from router.hosts.claude import flag
 from router.hosts.claude.places import Places
+from router.hosts.claude.plugins import read_json
 from router.launching import LAUNCH, LAUNCHER
 
 # Each event, and what it is limited to.
@@ -72,7 +74,7 @@ def hook_command() -> str:
     return f"{{ {run} || echo {complaint} >{log}; }} 2>/dev/null || true"
 
 
-def plan_install(target: Target) -> list[Edit]:
+def plan_install(target: Target, places: Places) -> list[Edit]:
     rival = os.path.join(os.path.dirname(os.path.dirname(target.command)), "skills", "sm", "SKILL.md")
     for path in (target.command, rival):
         if os.path.exists(path) and COMMAND_MARK not in flag.read(path):
@@ -81,7 +83,9 @@ def plan_install(target: Target) -> list[Edit]:
     return _changed(
         Edit(target.settings, "the hooks", _with_hook(target.settings, hook)),
         Edit(target.command, "the /sm command", COMMAND_FILE),
-        Edit(target.memory, "the on/off block", flag.with_block(target.memory)),
+        Edit(
+            target.memory, "the on/off block", flag.with_block(target.memory, flag.is_on_in(target.memory, places))
+        ),
     )
 
 
@@ -100,6 +104,13 @@ def registered_commands(path: str) -> list[str]:
     return [hook["command"] for group in groups for hook in _hooks_of(group) if _is_ours(hook)]
 
 
+def hook_warnings(places: Places) -> list[str]:
+    """Why the host would not run even a registered hook."""
+    given = [(path, read_json(Scan(), path).get("disableAllHooks")) for path in places.settings_files()]
+    path, is_disabled = next((pair for pair in reversed(given) if pair[1] is not None), ("", False))
+    return [f"Warning: disableAllHooks is set in {path}, so Claude Code runs no hook."] if is_disabled else []
+
+
 def _changed(*edits: Edit) -> list[Edit]:
     return [edit for edit in edits if edit.content != flag.read(edit.path)]
 
@@ -108,6 +119,7 @@ def _read_settings(path: str) -> dict[str, Any]:
     remedy = "Mend it and try again; nothing was changed."
     try:
         settings = json.loads(flag.read(path).strip() or b"{}")
+        json.dumps(settings, allow_nan=False)  # What could not be written back as it was read is refused.
     except (ValueError, RecursionError) as error:
         raise UserError(f"{path} is not valid JSON: {error}. {remedy}") from error
     if not isinstance(settings, dict):

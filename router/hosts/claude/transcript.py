@@ -116,6 +116,7 @@ class _Reader:
 
     def _take_call(self, block: Record, place: tuple[int, int], at: str) -> None:
         given = mapping(block.get("input"))
+        self.conversation.used_tools |= block.get("type") == "tool_use"
         if block.get("name") == "Skill" and (name := text(given.get("skill")).lstrip("/")):
             self.invocations[text(block.get("id")) or place] = name, at
         elif block.get("name") in _FILE_TOOLS and (

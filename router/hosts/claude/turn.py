@@ -97,12 +97,13 @@ class Turn:
         self.conversation.last_terms = self.gate.past_use.hashed(terms)
         self.conversation.awaits_invocation = bool(self.conversation.last_terms)
 
-    def remember(self, message: str, decision: "Decision") -> None:
+    def remember(self, message: str, decision: "Decision", is_remark: bool = False) -> None:
         conversation = self.conversation
         standings = [(candidate.name, candidate.score, candidate.points) for candidate in decision.ranking]
         conversation.remember(message, decision.reason, standings)
         self.expect_invocation(decision.query.texts)
+        if not is_remark:
+            conversation.correctable = decision.skill or "", conversation.last_terms
         if decision.skill:
-            conversation.last_pick = decision.skill
             conversation.loaded = list(dict.fromkeys([*conversation.loaded, decision.skill]))
             conversation.suggested = list(dict.fromkeys([*conversation.suggested, decision.skill]))
