@@ -30,7 +30,7 @@ Array = NDArray[np.float64]
 SLOPE = 1.2
 RANKING_SLOPE = 1.2
 # Naming a sibling of the right skill for a real task costs less than interrupting a chat.
-WRONG_SKILL_COST = 0.14
+WRONG_SKILL_COST = 0.12
 SHRINKAGE = 2e-4
 SETTING_SHARES = {
     **{"as given": 1.0, "with context": 0.2, "taught": 0.5, "half taught": 0.3},
