@@ -1,4 +1,4 @@
-"""Times the installed commands against their budgets, and exits 1 if any is missed."""
+"""Times the installed commands against their targets. Exits 1 if a message takes 100 ms, or 1 ms a skill."""
 
 import argparse
 import random
@@ -17,6 +17,7 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", choices=WARM_LIMITS, default=list(WARM_LIMITS))
     parser.add_argument("--runs", type=int, default=100, help="pairs of runs for a warm message")
     parser.add_argument("--plot", type=Path, help="write a picture of time against library size here")
+    parser.add_argument("--strict", action="store_true", help="exit 1 if any target is missed")
     arguments = parser.parse_args()
     real = real_skills(arguments.skills) if arguments.skills and arguments.skills.exists() else []
     if arguments.skills and not real:
@@ -34,7 +35,7 @@ def main() -> None:
         from benchmarks.plot import draw
 
         draw(figures, arguments.plot)
-    sys.exit(any(figure.value > figure.limit for figure in figures))
+    sys.exit(any(figure.value > figure.limit for figure in figures if figure.is_budget or arguments.strict))
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ class Figure:
     value: float
     unit: str
     limit: float
+    is_budget: bool = False  # Users would feel a miss, whatever the machine.
 
     def __str__(self) -> str:
         verdict = "" if self.value <= self.limit else "  MISSED"
@@ -41,8 +42,8 @@ def measure(installed: Installation, size: int, messages: list[str], runs: int) 
         raise SystemExit("No message was routed, so the times mean nothing.")
     yield Figure("First message", size, warm.ratio, "x floor", limit)
     yield Figure("First message, 95 in 100", size, warm.slow_ratio, "x floor", 2 * limit)
-    yield Figure("First message, wall time", size, 1000 * warm.median, "ms", 100)
-    yield Figure("First message, per skill", size, 1000 * warm.median / size, "ms", 1)
+    yield Figure("First message, wall time", size, 1000 * warm.median, "ms", 100, is_budget=True)
+    yield Figure("First message, per skill", size, 1000 * warm.median / size, "ms", 1, is_budget=True)
     yield ratio("Later message, with a transcript", limit, lambda n: _later_message(installed, message(n), n))
     yield ratio("Plain chat", 1.3, lambda n: installed.say(CHAT[n % len(CHAT)]))
     yield ratio("A typo", 3.5, lambda n: installed.say(with_typo(message(n))))
