@@ -63,7 +63,8 @@ def test_a_damaged_cache_heals(box, damage):
 def test_a_damaged_index_alone_heals_in_a_library_too_large_to_read_at_once(box):
     fill(box, 30)
     box.init()
-    next(box.data.glob("cache/indexes/*.index")).write_bytes(b"damaged")
+    for index in box.data.glob("cache/indexes/*.index"):
+        index.write_bytes(b"damaged")
 
     assert box.say(ASK_CHANGELOG).raw == {}
     box.settle()

@@ -6,8 +6,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from filelock import FileLock
 
+from router.locks import Locked
 from tests.host.client import Client, unshare
 from tests.host.conversations import Printed, Screen
 
@@ -58,7 +58,7 @@ def claude_binary():
     if trial.returncode:
         unavailable(f"no network namespace can be made for Claude Code: {trial.stderr.strip()}")
     INSTALLS.mkdir(exist_ok=True)
-    with FileLock(INSTALLS / "lock"):  # Parallel test workers all come here.
+    with Locked(str(INSTALLS / "lock"), 600, os.O_RDWR | os.O_CREAT):  # Parallel test workers all come here.
         if not binary_in(INSTALLS / VERSION):
             install(INSTALLS / VERSION)
     return binary_in(INSTALLS / VERSION)
