@@ -50,7 +50,7 @@ def init(project: bool, dry_run: bool, uninstall: bool, purge: bool, as_json: bo
         entries = Changes(places).scan.entries.values() if dry_run else current_library(places).entries()
         facts |= {"skills": len(entries), "untaught": (waiting := len(untaught(list(entries))))}
         lines.append(f"Found {count(len(entries), 'skill')}. {untaught_line(waiting) if entries else ''}".strip())
-        if not dry_run and not (history := History()).key and not history.problem:
+        if not dry_run and (history := History()).needs_key:
             history.update()  # Makes this install's key, so that the first message need not.
         if warnings:
             lines += warnings

@@ -35,11 +35,12 @@ def status(as_json: bool) -> None:
     flawed = library.index.problems()
     hooks = [path for path in places.settings_files() if registered_commands(path)]
     routing, log = "on" if flag.is_on(places) else "off", home("hook.log")
+    flag_file = flag.file_in_force(places)
     last_error = "".join(flag.read(log).decode(errors="replace").splitlines()[-1:])
     facts = {
         "version": __version__,
         "routing": routing,
-        "flag_file": flag.file_in_force(places),
+        "flag_file": flag_file,
         "hook_files": hooks,
         "skills": library.size,
         "origins": origins,
@@ -53,8 +54,7 @@ def status(as_json: bool) -> None:
     }
     by_origin = ", ".join(f"{number:,} {origin}" for origin, number in origins.most_common())
     lines = [
-        f"Routing  {routing}"
-        + (f" (flag in {path})" if os.path.exists(path := flag.file_in_force(places)) else ""),
+        f"Routing  {routing}" + (f" (flag in {flag_file})" if os.path.exists(flag_file) else ""),
         f"Hook     {', '.join(hooks) or 'not installed: run sm init'}",
         f"Library  {count(library.size, 'skill')}" + (f" ({by_origin})" if origins else ""),
         f"Teaching {untaught_line(waiting)}",

@@ -47,10 +47,11 @@ def evidence_of(match: Match) -> dict[str, str]:
         gained = sorted(match.gained, key=lambda term: -term.weight * match.gained[term])
         intent.append(f"lexicon: {spelled([term.text for term in gained if ' ' not in term.text])}")
     intent += [f"{typed} read as {meant}" for typed, meant in query.corrections.items()] if intent else []
+    counted = domain_evidence(match)
     domain = [
         f"{_SOURCES[source]} {strongest(hits) or f'the concept {_concept(match, query.concepts_around[source])}'}"
         for source, hits in domain_hits(match).items()
-        if domain_evidence(match).get(source)
+        if counted.get(source)
     ]
     evidence = {"trigger": "; ".join(trigger), "intent": "; ".join(intent), "domain": "; ".join(domain)}
     if match.refuted:

@@ -33,8 +33,12 @@ class Match:
         ]
         self.refuted = (sum(against) / query.mass) ** 2 if against else 0.0
         self.headline = [hit for hit in self.stems if hit[2] & HEADLINE]
-        self.cosine = min(1, dot(self.stems + self.pairs) / (query.norm * profile.norm or 1))  # Learnt terms add.
         self.gained = self._gained(query.stems + query.pairs)
+
+    @property
+    def cosine(self) -> float:
+        """For explanations. Learnt terms are not in the skill's norm, and could take it past 1."""
+        return min(1, dot(self.stems + self.pairs) / (self.query.norm * self.profile.norm or 1))
 
     def hits(self, terms: list[Term]) -> list[Hit]:
         if not terms:

@@ -23,13 +23,12 @@ FADE = 0.7
 
 
 class Term:
-    __slots__ = ("concepts", "key", "lexicon_weight", "position", "text", "weight")
+    __slots__ = ("concepts", "key", "lexicon_weight", "text", "weight")
 
-    def __init__(self, text: str, weight: float, position: int = 0) -> None:
+    def __init__(self, text: str, weight: float) -> None:
         self.text = text
         self.key = key_of(text)
         self.weight = weight
-        self.position = position
         self.concepts: Concepts = {}
         self.lexicon_weight = 0.0
 
@@ -88,9 +87,9 @@ class Query:
 
     def _rarest(self, shares: dict[str, float], most: int) -> list[Term]:
         weighted = []
-        for position, (stem, share) in enumerate(shares.items()):
+        for stem, share in shares.items():
             share *= IDEOGRAPH_WEIGHT if is_ideograph(stem[0]) else 1
-            weighted.append((Term(stem, share * self._rarity(stem), position), share))
+            weighted.append((Term(stem, share * self._rarity(stem)), share))
         weighted.sort(key=lambda pair: -pair[0].weight)
         return [self._with_concepts(term, share) for term, share in weighted[:most]]
 

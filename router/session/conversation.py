@@ -36,8 +36,7 @@ class Conversation:
         self.last_reason = ""
         self.correctable: tuple[str, list[str]] = ("", [])  # The last real request's pick and hashed terms.
         self.used_tools = False  # Whether the model has set to work on the last request.
-        self.last_terms: list[str] = []  # The last request's terms, hashed.
-        self.awaits_invocation = False  # Whether a skill invoked now would be the answer to that request.
+        self.pending_terms: list[str] = []  # The hashed request that a skill invoked now would answer.
         self.last_ranking: list[Standing] = []
         self.last_message = 0  # A checksum, to find the message again in the transcript.
 
@@ -48,7 +47,7 @@ class Conversation:
 
     def remember(self, message: str, reason: str, ranking: list[Standing]) -> None:
         self.last_message, self.last_reason, self.last_ranking = checksum(message), reason, ranking
-        self.last_terms, self.awaits_invocation, self.used_tools = [], False, False
+        self.pending_terms, self.used_tools = [], False
 
 
 def checksum(text: str) -> int:

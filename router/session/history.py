@@ -35,6 +35,11 @@ class History:
         self.last_used = {name: text(at) for name, at in mapping(stored.get("last_used")).items()}
         self.muted = set(texts(stored.get("muted")))
 
+    @property
+    def needs_key(self) -> bool:
+        """Whether the file is yet to be written; any update makes this install's key."""
+        return not self.key and not self.problem
+
     def update(self, uses: dict[str, str] | None = None, mute: str = "", unmute: str = "") -> None:
         with data_lock():
             self._read()

@@ -26,7 +26,7 @@ def correct(turn: Turn, name: str) -> str:
     if right:
         turn.gate.past_use.learn(terms, right, CORRECTION_VOTES)
         said.append(f"Requests like the last one now count for {right}; type /{right} to use it now.")
-    conversation.awaits_invocation = False
+    conversation.pending_terms = []
     return "\n".join(said)
 
 

@@ -3,7 +3,7 @@
 from router.hosts.claude.replies import Reply
 from router.hosts.claude.turn import Turn
 from router.launching import sm_command
-from router.teaching.lessons import BATCH, untaught
+from router.teaching.lessons import BATCH, untaught, untaught_line
 from router.text import count
 
 # Twelve short messages and thirty words, as JSON.
@@ -13,7 +13,7 @@ TOKENS_PER_SKILL = 300
 def start_teaching(turn: Turn) -> Reply:
     waiting = len(untaught(turn.library.entries()))
     if not waiting:
-        return Reply(answer="Every skill is taught.")
+        return Reply(answer=untaught_line(0))
     batches = -(-waiting // BATCH)
     return Reply(
         f"Teaching {count(waiting, 'skill')} in {batches} batch{'es' * (batches > 1)}: the model will write about "

@@ -126,7 +126,7 @@ class _Reader:
             self.conversation.files = [*others, (self.conversation.turn, path[-300:])]
             # A skill invoked once the work is done (to commit it, say) does not answer the request.
             if block.get("name") != "Read" and not self.invocations:
-                self.conversation.awaits_invocation = False
+                self.conversation.pending_terms = []
 
     def _take_message(self, said: str, place: tuple[int, int], at: str) -> None:
         if said.startswith("<command-"):

@@ -65,12 +65,12 @@ class Turn:
             return
         conversation, first = self.conversation, next(iter(uses))
         # Only the first invocation answers the request, and what the router suggested teaches it nothing.
-        was_missed = answers_last_request and conversation.awaits_invocation and not self._was_suggested(first)
-        conversation.awaits_invocation = False
+        terms, conversation.pending_terms = conversation.pending_terms, []
+        was_missed = answers_last_request and terms and not self._was_suggested(first)
         try:
             self.history.update(uses)
             if was_missed and self.learns:
-                self.gate.past_use.learn(conversation.last_terms, first, USE_VOTES)
+                self.gate.past_use.learn(terms, first, USE_VOTES)
         except (UserError, OSError) as error:
             log_failure(error)
 
@@ -88,14 +88,13 @@ class Turn:
 
     def expect_invocation(self, terms: list[str]) -> None:
         """Keeps a request's terms, hashed, in case a skill is invoked for it or the user corrects the pick."""
-        if self.learns and not self.history.key and not self.history.problem:
+        if self.learns and self.history.needs_key:
             try:
-                self.history.update()  # Makes this install's key.
+                self.history.update()
                 self.gate.past_use = Learnt(self.history.key, self.places.root)
             except (UserError, OSError) as error:
                 log_failure(error)
-        self.conversation.last_terms = self.gate.past_use.hashed(terms)
-        self.conversation.awaits_invocation = bool(self.conversation.last_terms)
+        self.conversation.pending_terms = self.gate.past_use.hashed(terms)
 
     def remember(self, message: str, decision: "Decision", is_remark: bool = False) -> None:
         conversation = self.conversation
@@ -103,7 +102,7 @@ class Turn:
         conversation.remember(message, decision.reason, standings)
         self.expect_invocation(decision.query.texts)
         if not is_remark:
-            conversation.correctable = decision.skill or "", conversation.last_terms
+            conversation.correctable = decision.skill or "", conversation.pending_terms
         if decision.skill:
             conversation.loaded = list(dict.fromkeys([*conversation.loaded, decision.skill]))
             conversation.suggested = list(dict.fromkeys([*conversation.suggested, decision.skill]))
