@@ -1,5 +1,6 @@
 """The `sm` command."""
 
+import importlib
 import io
 import os
 import sys
@@ -7,12 +8,31 @@ import sys
 import click
 
 from router import __version__
-from router.commands import forget, init, match, status, switch, teach
 from router.errors import UserError
 from router.text import printable
 
+# Each command's module in router/commands, and its function there. Only the one that runs is imported.
+_COMMANDS = {
+    **{name: (name, name) for name in "doctor forget init match new read stats status teach trust".split()},
+    "eval": ("evaluate", "evaluate"),
+    "list": ("list", "list_skills"),
+    "off": ("switch", "off"),
+    "on": ("switch", "on"),
+    "skill": ("read", "skill"),
+}
+
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, function = _COMMANDS[cmd_name]
+        command: click.Command = getattr(importlib.import_module(f"router.commands.{module}"), function)
+        return command
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
@@ -32,10 +52,6 @@ def sm() -> None:
       sm init
       sm match "turn these notes into a slide deck"
     """
-
-
-for command in (init.init, match.match, status.status, switch.on, switch.off, teach.teach, forget.forget):
-    sm.add_command(command)
 
 
 def main() -> None:

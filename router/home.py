@@ -9,8 +9,17 @@ LARGEST_LOG = 200_000
 # Everything that the router keeps in its home.
 STORED = (
     *("cache/indexes", "cache/views", "cache/conversations", "cache/bundled", "cache/reported"),
-    *("cache/slow-streak", "cache/slow-told", "hook.log", "hook.log.1"),
-    *("history.json", "taught.json", "learnt", "config.yaml", "lexicon"),
+    *("cache/reviewed", "cache/slow-streak", "cache/slow-told", "hook.log", "hook.log.1"),
+    *(
+        "history.json",
+        "taught.json",
+        "trusted.json",
+        "usage.tsv",
+        "usage.tsv.1",
+        "learnt",
+        "config.yaml",
+        "lexicon",
+    ),
 )
 
 

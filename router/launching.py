@@ -4,6 +4,7 @@ import os
 import sys
 
 LAUNCHER = os.path.join(os.path.dirname(__file__), "launch.py")
+HOOK_MARK = "skill-matcher-hook"
 LAUNCH = [sys.executable, "-I", "-S", "-Xutf8", LAUNCHER]
 
 
@@ -13,6 +14,18 @@ def sm_command() -> str:
 
     script = os.path.join(os.path.dirname(sys.executable), "sm")
     return shlex.join([script] if os.path.isfile(script) else [sys.executable, "-P", "-m", "router"])
+
+
+def missing_parts(hook_command: str) -> list[str]:
+    """The files and folders that a registered command needs and that are gone."""
+    import shlex
+
+    try:
+        words = shlex.split(hook_command.partition(f" {HOOK_MARK} ")[0])
+    except ValueError:
+        return [hook_command]
+    paths = [path for word in words for path in word.split(os.pathsep) if os.path.isabs(path)]
+    return [path for path in paths if not os.path.exists(path)]
 
 
 def start_builder(arguments: list[str]) -> None:

@@ -3,7 +3,7 @@
 import os
 
 from router.home import log_failure
-from router.hosts.claude.places import Places
+from router.hosts import host_named
 from router.index.builder import refresh_index
 from router.session.conversation import expire_conversations
 
@@ -11,7 +11,7 @@ from router.session.conversation import expire_conversations
 def main(arguments: list[str]) -> None:
     try:
         os.nice(5)
-        refresh_index(Places(arguments[0]), wait=False)
+        refresh_index(host_named(*arguments), wait=False)
         expire_conversations()
     except TimeoutError:
         pass  # Another builder is at work.

@@ -22,10 +22,14 @@ class Stopwatch:
         before, self._last = self._last, time.monotonic()
         self._laps[cause] = self._laps.get(cause, 0) + self._last - before
 
+    @property
+    def seconds(self) -> float:
+        return sum(self._laps.values())
+
     def warning(self) -> list[str]:
         """Call once for each message. Costs one stat unless messages are slow."""
         try:
-            if sum(self._laps.values()) <= SLOW_SECONDS:
+            if self.seconds <= SLOW_SECONDS:
                 remove(home(*_STREAK))
                 return []
             with open(private_path(*_STREAK), "ab") as streak:

@@ -1,10 +1,29 @@
 """Small helpers for text that is shown to people."""
 
+import os
+
 
 def printable(text: str) -> str:
     """The text with its control characters spelled out, so that a terminal shows them and obeys none."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+    if text.replace("\n", "").isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
 
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[:longest].rstrip()}…"
+
+
+def first_word(line: str) -> tuple[str, str]:
+    """The first word, and the rest with its inner spacing."""
+    word, *rest = line.split(None, 1) or [""]
+    return word, "".join(rest).rstrip()
+
+
+def with_tilde(path: str) -> str:
+    home = os.path.expanduser("~")
+    return f"~{path.removeprefix(home)}" if path.startswith(home + os.sep) else path

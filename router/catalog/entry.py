@@ -5,6 +5,10 @@ import os
 # In tiebreak order.
 ORIGINS = ("project", "user", "plugin", "listed", "bundled")
 
+# Barriers that every host may have. Each completes "NAME ...".
+MANUAL_ONLY = "is manual-only: the model cannot invoke it"
+SWITCHED_OFF = "is switched off in the host's settings"
+
 Stamp = tuple[int, ...]
 # Taught example messages, and taught words.
 Lesson = tuple[tuple[str, ...], tuple[str, ...]]
@@ -21,6 +25,11 @@ def stamp(path: str) -> Stamp:
     except OSError:
         return ()
     return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def bare_name(name: str) -> str:
+    """A name without its plugin or folder prefix."""
+    return name.rpartition(":")[2]
 
 
 class Entry:

@@ -3,7 +3,14 @@
 import os
 import stat
 
-from router.catalog.entry import UNTAUGHT, Entry, Stamp, stamp
+from jiter import from_json
+
+from router.catalog.entry import UNTAUGHT, Entry, Stamp, bare_name, stamp
+from router.shapes import mapping
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from router.catalog.skill import Skill
 
 DEEPEST_COMMAND_FOLDER = 8
 
@@ -11,7 +18,10 @@ DEEPEST_COMMAND_FOLDER = 8
 class Scan:
     """The first entry under a name wins, so folders are added in the host's order of precedence."""
 
-    def __init__(self) -> None:
+    def __init__(self, names_from_frontmatter: bool = False) -> None:
+        """A host that takes names from the frontmatter loads no skill that lacks a description there."""
+        self._names_from_frontmatter = names_from_frontmatter
+        self._skills: dict[str, Skill] = {}
         self.entries: dict[str, Entry] = {}
         self.broken: list[tuple[str, str]] = []  # (path, reason)
         self.watched: dict[str, Stamp] = {}
@@ -21,6 +31,28 @@ class Scan:
     def watch(self, path: str) -> Stamp:
         """Call before reading, so that a change made meanwhile shows next time."""
         return self.watched.setdefault(path, stamp(path))
+
+    def skill(self, entry: Entry) -> "Skill":
+        """Reads each file once."""
+        if entry.path not in self._skills:
+            from router.catalog.skill import read_skill
+
+            self._skills[entry.path] = read_skill(entry.path)
+        return self._skills[entry.path]
+
+    def read_json(self, path: str) -> dict[str, object]:
+        """One of a host's files; empty if it is missing or, as the host treats it, unreadable."""
+        if not self.watch(path) or not os.path.isfile(path):
+            return {}
+        try:
+            with open(path, "rb") as file:
+                content = file.read()
+            # Windows PowerShell saves as UTF-16, and Claude Code reads that.
+            decoded = content.decode("utf-16" if content.startswith(b"\xff\xfe") else "utf-8-sig", "replace")
+            return mapping(from_json(decoded.strip().encode() or b"{}"))
+        except (OSError, ValueError) as error:
+            self.broken.append((path, f"cannot be read as JSON: {error}"))
+            return {}
 
     def add_skills(self, root: str, origin: str, prefix: str = "") -> None:
         real_root = os.path.realpath(root)
@@ -34,7 +66,8 @@ class Scan:
         path = f"{folder}/SKILL.md"
         if not self._add(name, origin, path, f"{real_folder or os.path.realpath(folder)}/SKILL.md", False):
             self.watch(path)
-            self.broken.append((folder, "no SKILL.md" if os.path.exists(folder) else "dangling link"))
+            if reason := _why_no_skill(folder):
+                self.broken.append((folder, reason))
 
     def add_command(self, path: str, origin: str, name: str) -> None:
         if not self._add(name, origin, path, os.path.realpath(path), True):
@@ -74,17 +107,52 @@ class Scan:
             return False
         if not (found := stamp(path)):
             return False
-        if not name.isprintable():
-            self.broken.append((path, "its name holds control characters"))
-        elif not self._is_first_visit(os.path.realpath(path) if is_link else real_path):
-            pass  # Two links to one file load once.
-        elif name in self.entries:
-            self.broken.append((path, f"shadowed by {self.entries[name].path}"))
-        else:
-            self.entries[name] = Entry(name, origin, path, is_command, UNTAUGHT, found)
+        # Two links to one file load once.
+        if self._is_first_visit(os.path.realpath(path) if is_link else real_path):
+            entry = Entry(name, origin, path, is_command, UNTAUGHT, found)
+            if reason := self._take_name_from_frontmatter(entry) or self._fault_in_name(entry.name):
+                self.watch(path)
+                self.broken.append((path, reason))
+            else:
+                self.entries[entry.name] = entry
         return True
+
+    def _take_name_from_frontmatter(self, entry: Entry) -> str:
+        """Returns why the skill cannot load, or ""."""
+        if not self._names_from_frontmatter:
+            return ""
+        skill = self.skill(entry)
+        if not skill.readable or not skill.described:
+            return skill.problem
+        if "\n" in str(skill.keys.get("name", "")).strip():
+            return "its name is not one line"
+        if skill.alias:
+            entry.name = entry.name.removesuffix(bare_name(entry.name)) + skill.alias
+        return "its name is a path" if "/" in entry.name or "\\" in entry.name else ""
+
+    def _fault_in_name(self, name: str) -> str:
+        if not name.isprintable():
+            return "its name holds control characters"
+        return f"duplicate name {name}: shadowed by {self.entries[name].path}" if name in self.entries else ""
 
     def _is_first_visit(self, real_path: str) -> bool:
         is_first = real_path not in self._visited
         self._visited.add(real_path)
         return is_first
+
+
+def _why_no_skill(folder: str) -> str:
+    """Empty for a folder that was never meant as a skill."""
+    if not os.path.exists(folder) or os.path.islink(f"{folder}/SKILL.md"):
+        return "dangling link"
+    if not os.path.isdir(folder):
+        return "a link to a file, not to a folder"
+    if not os.access(folder, os.R_OK | os.X_OK):
+        return "the folder cannot be read"
+    names = os.listdir(folder)
+    if near := next((name for name in names if name.lower().startswith("skill.md")), ""):
+        return f"no SKILL.md: {near} must have exactly that name"
+    if os.path.basename(folder).startswith((".", "__")) or ".claude-plugin" in names:
+        return ""
+    is_group = any(os.path.isfile(f"{folder}/{name}/SKILL.md") for name in names[:100])
+    return "no SKILL.md: the skills inside it are one folder too deep" if is_group else "no SKILL.md"

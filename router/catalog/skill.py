@@ -1,6 +1,7 @@
 """A skill as read from its file."""
 
 import os
+import re
 import stat
 from dataclasses import dataclass, field
 
@@ -8,6 +9,8 @@ from router.catalog import frontmatter
 
 # The largest of 4,000 public skills is under 300 kB.
 LARGEST_FILE = 2_000_000
+EMPTY_BLOCK = "no description: its > or | block scalar is empty"
+_BLOCK_DESCRIPTION = re.compile(r"^description:[ \t]*[>|]", re.MULTILINE)
 _TRIGGER_KEYS = ("triggers", "trigger", "trigger_phrases", "keywords", "tags")
 
 
@@ -15,6 +18,8 @@ _TRIGGER_KEYS = ("triggers", "trigger", "trigger_phrases", "keywords", "tags")
 class Skill:
     description: str
     body: str = ""
+    head: str = ""  # All that stands before the body.
+    keys: dict[str, object] = field(default_factory=dict)
     alias: str = ""
     when_to_use: str = ""
     triggers: list[str] = field(default_factory=list)
@@ -24,6 +29,10 @@ class Skill:
     needs_path: bool = False  # The host loads it only after a file that matches `paths:` is read.
     readable: bool = True
     problem: str = ""
+
+    @property
+    def loads(self) -> bool:
+        return self.readable and self.problem != EMPTY_BLOCK
 
 
 def read_skill(path: str) -> Skill:
@@ -48,11 +57,18 @@ def _unreadable(reason: str) -> Skill:
 def parse_skill(text: str) -> Skill:
     keys, body, problem = frontmatter.split(text)
     description = _text(keys.get("description"))
+    head = text[: len(text) - len(body)]
+    if "\ufffd" in text:
+        problem = problem or "some of its characters are lost: save it as UTF-8"
+    if keys and not description:
+        problem = _why_undescribed(keys.get("description"), head)
     metadata = keys.get("metadata")
     holders = (keys, metadata) if isinstance(metadata, dict) else (keys,)
     return Skill(
         description=description or _text(body.lstrip().partition("\n")[0].lstrip("#")),
         body=body,
+        head=head,
+        keys=keys,
         alias=_text(keys.get("name")),
         when_to_use=_text(keys.get("when_to_use")),
         triggers=[item for holder in holders for key in _TRIGGER_KEYS for item in _items(holder.get(key))],
@@ -62,6 +78,12 @@ def parse_skill(text: str) -> Skill:
         needs_path=any(pattern.removesuffix("/**") not in ("", "**") for pattern in _items(keys.get("paths"))),
         problem=problem or ("" if description else "no description"),
     )
+
+
+def _why_undescribed(value: object, head: str) -> str:
+    if isinstance(value, list | dict):
+        return "no description: it is a list or a mapping, and must be text"
+    return EMPTY_BLOCK if _BLOCK_DESCRIPTION.search(head) else "no description"
 
 
 def _text(value: object) -> str:

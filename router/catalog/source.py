@@ -1,12 +1,19 @@
-"""What the index needs from a host in order to find its skills."""
+"""What the catalogue and the index need from a host in order to find its skills."""
 
 from typing import Protocol
 
+from router.catalog.entry import Entry
 from router.catalog.scan import Scan
 
 
 class Source(Protocol):
-    key: str  # Equal for two sources whose scans read the same folders.
+    title: str
     arguments: list[str]  # What router/refresh.py needs to make this source again.
 
+    @property
+    def key(self) -> str:
+        """Equal for two sources whose scans read the same folders."""
+
     def scan(self) -> Scan: ...
+
+    def barrier(self, entry: Entry, alias: str, switches: dict[str, list[str]]) -> str: ...

@@ -1,35 +1,83 @@
 """What the commands share: output, and a library that is up to date."""
 
+import functools
 import json
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 import click
 
-from router.text import printable
+from router.hosts import NAMES, host_named
+from router.hosts.host import Host
+from router.text import count, printable
 
 if TYPE_CHECKING:
-    from router.hosts.claude.places import Places
+    from router.catalog.listing import Listing
     from router.index.library import Library
     from router.index.profile import Profile
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
+def host_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command `host`: the one named, or the folders given with --root."""
+
+    @click.option(
+        "--root", "roots", multiple=True, metavar="DIR", help="Scan this folder instead. Repeatable, in order."
+    )
+    @click.option("--host", "host_name", type=click.Choice(NAMES), default="claude", help="Whose skills [claude].")
+    @functools.wraps(command)
+    def with_host(roots: tuple[str, ...], host_name: str, **others: object) -> None:
+        command(host=_roots(roots) if roots else host_named(host_name), **others)
+
+    return with_host
+
+
+def _roots(folders: tuple[str, ...]) -> Host:
+    from router.hosts.roots import Roots
+
+    host = Roots(list(folders))
+    for folder, _ in host.skill_folders():
+        if not os.path.exists(folder):
+            warn(f"the root {folder} does not exist")
+    return host
+
+
+def warn(problem: str) -> None:
+    click.echo(f"Warning: {printable(problem)}", err=True)
+
+
 def report(as_json: bool, facts: object, lines: list[str]) -> None:
     print(json.dumps(facts) if as_json else printable("\n".join(lines)), flush=True)
 
 
-def current_library(places: "Places") -> "Library":
+def trusted_listing(host: Host) -> "tuple[Listing, list[str]]":
+    """The catalogue as far as it may be opened for a model, and the files that are held back."""
+    from router.catalog.listing import Listing
+    from router.hosts.trust import trusted_part
+
+    trusted, held_back = trusted_part(host)
+    if held_back:
+        names = [os.path.basename(path.removesuffix("/SKILL.md")).removesuffix(".md") for path in held_back]
+        shown = ", ".join(names[:5]) + (", ..." if len(names) > 5 else "")
+        warn(f"held back {count(len(names), 'project skill')} ({shown}): {host.root} is not trusted. See sm trust.")
+    return Listing(trusted), held_back
+
+
+def current_library(host: Host, warns: bool = True) -> "Library":
     """The skills that a new conversation would have, with the index built first if need be."""
-    from router.hosts.claude.turn import as_the_host_sees, problems_of
+    from router.hosts.claude.places import Places
+    from router.hosts.claude.turn import as_the_host_sees
     from router.index.cache import open_after_building
     from router.session.conversation import Conversation
 
-    library = open_after_building(places, _progress)
-    for problem in problems_of(library, as_the_host_sees(library, places, Conversation())):
-        click.echo(f"Warning: {printable(problem)}", err=True)
+    library = open_after_building(host, _progress)
+    if isinstance(host, Places):
+        as_the_host_sees(library, host, Conversation())
+    for problem in library.problems() if warns else ():
+        warn(problem)
     return library
 
 

@@ -1,6 +1,7 @@
 """`sm init`."""
 
 import os
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,11 +11,14 @@ from router.hosts.claude import flag
 from router.hosts.claude.places import Places
 from router.text import count
 
+if TYPE_CHECKING:
+    from router.catalog.entry import Entry
+
 
 @click.command()
 @click.option("--project", is_flag=True, help="Only for this folder, in .claude/settings.local.json.")
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
-@click.option("--uninstall", is_flag=True, help="Remove the hooks, the /sm command and the CLAUDE.md block.")
+@click.option("--uninstall", is_flag=True, help="Remove the hooks, the commands and the CLAUDE.md block.")
 @click.option("--purge", is_flag=True, help="With --uninstall: delete the stored data too.")
 @json_option
 def init(project: bool, dry_run: bool, uninstall: bool, purge: bool, as_json: bool) -> None:
@@ -47,7 +51,8 @@ def init(project: bool, dry_run: bool, uninstall: bool, purge: bool, as_json: bo
         if not dry_run:
             _purge()
     elif not uninstall:
-        entries = Changes(places).scan.entries.values() if dry_run else current_library(places).entries()
+        places = Places()  # The project may have gained its folder.
+        entries = Changes(places).scan.entries.values() if dry_run else _index(places)
         facts |= {"skills": len(entries), "untaught": (waiting := len(untaught(list(entries))))}
         lines.append(f"Found {count(len(entries), 'skill')}. {untaught_line(waiting) if entries else ''}".strip())
         if not dry_run and (history := History()).needs_key:
@@ -59,6 +64,14 @@ def init(project: bool, dry_run: bool, uninstall: bool, purge: bool, as_json: bo
         elif not dry_run:
             lines.append("Start Claude Code and type a task; /sm shows the controls.")
     report(as_json, facts, lines)
+
+
+def _index(places: Places) -> "list[Entry]":
+    from router.health.newcomers import review_newcomers
+
+    library = current_library(places)
+    review_newcomers(library, places.key)  # What is installed by now is not new.
+    return library.entries()
 
 
 def _purge() -> None:

@@ -6,29 +6,28 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from router.commands.common import current_library, json_option, report
+from router.commands.common import current_library, host_options, json_option, report
 from router.errors import UserError
-from router.hosts.claude.places import Places
+from router.hosts.host import Host
 
 if TYPE_CHECKING:
     from router.index.library import Library
     from router.scoring.decision import Decision
 
-SHOWN = 5
-
 
 @click.command()
 @click.argument("words", metavar="MESSAGE", nargs=-1)
 @click.option("--batch", is_flag=True, help='Read JSON Lines of {"message", "recent_files", "recent_messages"}.')
+@host_options
 @json_option
-def match(words: tuple[str, ...], batch: bool, as_json: bool) -> None:
+def match(words: tuple[str, ...], batch: bool, host: Host, as_json: bool) -> None:
     """Show what the hook would do with a message, and why. Records nothing.
 
     Example: sm match "write the release notes for 2.1"
     """
     if batch == bool(words):
         raise click.UsageError("give either a MESSAGE or --batch")
-    library = current_library(Places())
+    library = current_library(host)
     if not batch:
         decision = _decide({"message": " ".join(words)}, library)
         report(as_json, _facts(decision), _lines(decision))
@@ -64,9 +63,9 @@ def _facts(decision: "Decision") -> dict[str, object]:
     return {
         "action": decision.action,
         "skill": decision.skill,
-        "score": decision.ranking[0].score if decision.ranking else 0.0,
+        "score": decision.score,
         "reason": decision.reason,
-        "ranking": [{"skill": c.name, "score": c.score, **c.points} for c in decision.ranking[:SHOWN]],
+        "ranking": [{"skill": c.name, "score": c.score, **c.points} for c in decision.leaders],
     }
 
 
@@ -74,7 +73,7 @@ def _lines(decision: "Decision") -> list[str]:
     from router.scoring.explain import evidence_lines, points_line
 
     lines = [decision.notice if decision.skill else f"Silent: {decision.reason}."]
-    for place, candidate in enumerate(decision.ranking[:SHOWN]):
+    for place, candidate in enumerate(decision.leaders):
         lines.append(f"  {points_line(candidate.name, candidate.score, candidate.points)}")
         lines += evidence_lines(candidate.match) if place < 2 else []
     return lines

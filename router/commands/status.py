@@ -48,7 +48,7 @@ def status(as_json: bool) -> None:
         "muted": muted,
         "learn": learns,
         "skill_problems": flawed,
-        "problems": library.view.problems,
+        "problems": library.problems(),
         "home": home(),
         "last_error": last_error or None,
     }

@@ -10,7 +10,6 @@ from router.index.changes import Changes
 from router.index.profile import Profile
 from router.index.store import Index
 from router.index.view import View, all_views, read_view
-from router.lexicon.store import Lexicon
 from router.locks import Locked
 from router.sealed import seal
 
@@ -26,7 +25,7 @@ def builder_lock(wait: bool) -> Locked:
     return Locked(private_path("cache", ""), LONGEST_WAIT_SECONDS if wait else 0)
 
 
-def refresh_index(source: Source, wait: bool, progress: Progress | None = None) -> None:
+def refresh_index(source: Source, wait: bool, progress: Progress | None = None, uses_workers: bool = True) -> None:
     """Without `wait`, raises TimeoutError if another builder is at work."""
     with builder_lock(wait):
         _prune()  # First, not last: a hook may be about to open the index that this run replaces.
@@ -34,34 +33,37 @@ def refresh_index(source: Source, wait: bool, progress: Progress | None = None) 
         for _ in range(MOST_ROUNDS):
             changes = Changes(source)
             if not changes.is_indexed:
-                _build(changes, progress)
+                build(changes, changes.view.index_path, changes.view.lexicon_path, progress, uses_workers)
             _publish(changes.view)
             if changes.is_indexed or not changes.view.changed_paths():
                 break
 
 
-def _build(changes: Changes, progress: Progress | None) -> None:
+def build(changes: Changes, index: str, lexicon: str, progress: Progress | None, uses_workers: bool) -> str:
+    """Writes the index, and the lexicon unless the cache has it. Returns the path of the lexicon used."""
     from router.index.fitting import write_index
     from router.index.workers import read_profiles
 
     view, base = changes.view, changes.base
-    if not base or base.basis != view.basis:
+    if base and base.basis == view.basis:
+        lexicon = base.lexicon_path
+    else:
         from router.lexicon.fitting import write_lexicon
 
-        write_lexicon(view.lexicon_path, changes.concept_files)
+        write_lexicon(lexicon, changes.concept_files)
         base = None
     reused = Index(base.index_path if base else "")
     known = reused.entries()
     entries = [entry for _, entry in sorted(changes.scan.entries.items())]
     changed = [entry for entry in entries if entry.row() not in known]
-    parsed = read_profiles(changed, view.lexicon_path)
+    parsed = read_profiles(changed, lexicon, uses_workers)
     fresh = {profile.name: profile for profile in (progress(parsed, len(changed)) if progress else parsed)}
-    write_index(view.index_path, [fresh.get(entry.name) or reused.profile(known[entry.row()]) for entry in entries])
+    write_index(index, [fresh.get(entry.name) or reused.profile(known[entry.row()]) for entry in entries])
+    return lexicon
 
 
 def _publish(view: View) -> None:
     view.built = view.files_now()
-    view.problems += Lexicon(view.lexicon_path).problems()
     before = read_view(view.path)
     if not before or vars(before) != vars(view):
         write_atomically(view.path, seal(vars(view)))

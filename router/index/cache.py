@@ -37,7 +37,7 @@ def open_without_waiting(source: "Source") -> Library:
     return open_patched(source, MOST_READ_ON_THE_SPOT)
 
 
-def open_after_building(source: "Source", progress: "Progress | None" = None) -> Library:
+def open_after_building(source: "Source", progress: "Progress | None" = None, uses_workers: bool = True) -> Library:
     """For commands: checks every file, and waits for the index. With no cache to write to, reads the files."""
     library = _open_last_built(source)
     if library and not library.view.changed_paths() and all(stamp(e.path) == e.stamp for e in library.entries()):
@@ -45,11 +45,26 @@ def open_after_building(source: "Source", progress: "Progress | None" = None) ->
     from router.index.builder import refresh_index
 
     try:
-        refresh_index(source, wait=True, progress=progress)
+        refresh_index(source, wait=True, progress=progress, uses_workers=uses_workers)
     except OSError as error:
         log_failure(error)
         return open_patched(source, sys.maxsize)
     return _open_last_built(source) or open_patched(source, sys.maxsize)
+
+
+def open_without_writing(source: "Source") -> Library:
+    """Takes what it can from the cache, and builds the rest in files that last only as long as the library."""
+    import tempfile
+
+    from router.index.builder import build
+    from router.index.changes import Changes
+
+    changes = Changes(source)
+    if changes.is_indexed:
+        return Library(Index(changes.view.index_path), Lexicon(changes.view.lexicon_path), changes.view)
+    with tempfile.TemporaryDirectory() as folder:
+        lexicon = build(changes, f"{folder}/index", f"{folder}/lexicon", progress=None, uses_workers=False)
+        return Library(Index(f"{folder}/index"), Lexicon(lexicon), changes.view)
 
 
 def _open_last_built(source: "Source") -> Library | None:

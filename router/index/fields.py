@@ -3,9 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from router.catalog.entry import UNTAUGHT, Lesson
+from router.catalog.entry import UNTAUGHT, Lesson, bare_name
 from router.catalog.skill import Skill
-from router.index.profile import bare_name
 from router.index.stuffing import without_stuffing
 
 # The host itself shows the model no more of a description than this.

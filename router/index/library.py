@@ -1,24 +1,32 @@
 """The skills that exist right now: an index, less what has gone, plus what it does not hold yet."""
 
-from router.catalog.entry import Entry, stamp
-from router.errors import UserError
+from router.catalog.entry import MANUAL_ONLY, SWITCHED_OFF, Entry, stamp
 from router.index.profile import Profile
 from router.index.store import Index
 from router.index.view import View
 from router.language.terms import key_of
 from router.lexicon.store import Lexicon
 
-MANUAL_ONLY = "is manual-only: the model cannot invoke it"
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from router.catalog.source import Source
 
 
 class Gate:
     """What is known of a skill beyond its file: why it cannot be used, and how it has been. A host adds to it."""
 
+    def __init__(self, source: "Source | None" = None, switches: dict[str, list[str]] | None = None) -> None:
+        self._source, self._switches = source, switches or {}
+
     def barrier(self, profile: Profile) -> str:
         """Completes "NAME ...", or is empty. A MANUAL_ONLY skill still competes; any other is left out."""
         if "unreadable" in profile.traits:
             return f"cannot be read: {profile.problem}"
-        return MANUAL_ONLY if "manual_only" in profile.traits else ""
+        in_settings = self._source.barrier(profile.entry, profile.alias, self._switches) if self._source else ""
+        return MANUAL_ONLY if "manual_only" in profile.traits and in_settings != SWITCHED_OFF else in_settings
+
+    def problems(self) -> list[str]:
+        return []
 
     def last_used(self) -> dict[str, str]:
         return {}
@@ -80,14 +88,20 @@ class Library:
     def require(self, name: str) -> Profile:
         if profile := self.find(name.removeprefix("/")):
             return profile
-        from rapidfuzz import process
+        from router.catalog.names import unknown_skill
 
-        near = [found for found, _, _ in process.extract(name.lower(), self.names(), limit=3, score_cutoff=70)]
-        raise UserError(f"No skill is named {name}." + (f" Did you mean {', '.join(near)}?" if near else ""))
+        raise unknown_skill(name.removeprefix("/"), self.names())
 
     def entries(self) -> list[Entry]:
         indexed = [Entry(*row) for row, number in self.index.entries().items() if number not in self.gone]
         return indexed + [profile.entry for profile in self.unindexed]
+
+    def problems(self) -> list[str]:
+        """With the user's own files."""
+        return list(dict.fromkeys([*self.view.problems, *self.lexicon.problems(), *self.gate.problems()]))
+
+    def profiles(self) -> list[Profile]:
+        return [self.index.profile(n) for n in range(self.index.size) if n not in self.gone] + self.unindexed
 
     def names(self) -> list[str]:
         return sorted(entry.name for entry in self.entries())

@@ -3,7 +3,7 @@
 import marshal
 from bisect import bisect_left
 
-from router.catalog.entry import Entry
+from router.catalog.entry import Entry, bare_name
 
 # Bits that say where a term stands, and whether it is a single stem.
 BODY, NAME, DESCRIPTION, TAUGHT, LEARNT, SINGLE = 0, 1, 2, 4, 8, 128
@@ -67,8 +67,3 @@ class Profile:
     def is_twin_of(self, other: "Profile") -> bool:
         """A copy that differs in name only by its prefix: `pdf` and `plugin:pdf`."""
         return bare_name(self.name) == bare_name(other.name) and self.is_copy_of(other)
-
-
-def bare_name(name: str) -> str:
-    """A name without its plugin or folder prefix."""
-    return name.rpartition(":")[2]

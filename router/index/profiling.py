@@ -7,10 +7,10 @@ import re
 from array import array
 from collections import Counter
 
-from router.catalog.entry import Entry
+from router.catalog.entry import Entry, bare_name
 from router.catalog.skill import Skill, read_skill
 from router.index.fields import Fields, fields_of
-from router.index.profile import BODY, DESCRIPTION, FULL_WEIGHT, NAME, SINGLE, TAUGHT, Phrase, Profile, bare_name
+from router.index.profile import BODY, DESCRIPTION, FULL_WEIGHT, NAME, SINGLE, TAUGHT, Phrase, Profile
 from router.language.background import usage
 from router.language.terms import key_of, stems, text_terms, words
 from router.language.wordlists import entries

@@ -15,9 +15,9 @@ FILES_PER_WORKER = 200
 MOST_WORKERS = 4
 
 
-def read_profiles(entries: list[Entry], lexicon_path: str) -> Iterator[Profile]:
+def read_profiles(entries: list[Entry], lexicon_path: str, uses_workers: bool) -> Iterator[Profile]:
     workers = min(MOST_WORKERS, os.cpu_count() or 1, len(entries) // FILES_PER_WORKER)
-    if workers < 2:
+    if workers < 2 or not uses_workers:
         lexicon = Lexicon(lexicon_path)
         yield from (read_profile(entry, lexicon) for entry in entries)
         return

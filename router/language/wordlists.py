@@ -12,8 +12,9 @@ def lines(name: str) -> list[str]:
 
 
 def entries(name: str) -> frozenset[str]:
+    """Several names, with + between them, give those lists together."""
     if name not in _loaded:
-        _loaded[name] = frozenset(", ".join(lines(name)).split(", "))
+        _loaded[name] = frozenset(", ".join([line for part in name.split("+") for line in lines(part)]).split(", "))
     return _loaded[name]
 
 

@@ -2,7 +2,8 @@
 
 from math import exp
 
-from router.index.library import MANUAL_ONLY, Library
+from router.catalog.entry import MANUAL_ONLY
+from router.index.library import Library
 from router.index.profile import Profile
 from router.scoring.domain import domain_evidence
 from router.scoring.intent import intent_evidence

@@ -1,7 +1,7 @@
 """From scores to an action: the bands, the tiebreaks, and everything that keeps the router quiet."""
 
-from router.catalog.entry import ORIGINS
-from router.index.library import MANUAL_ONLY, Gate, Library
+from router.catalog.entry import MANUAL_ONLY, ORIGINS
+from router.index.library import Gate, Library
 from router.index.profile import Profile
 from router.language.request import Request
 from router.language.rules import names_called, reason_for_silence
@@ -12,6 +12,7 @@ from router.scoring.weights import WEIGHTS
 
 USE, HINT = 7, 5
 CLOSE_CALL = 0.2
+LEADERS = 5
 
 
 class Decision:
@@ -20,10 +21,20 @@ class Decision:
         self.reason = reason
         self.query = query
         self.ranking = ranking
+        self.is_uncovered = False  # A request that no installed skill fits, not even one that is withheld.
 
     @property
     def skill(self) -> str | None:
         return None if self.action == "none" else self.ranking[0].name
+
+    @property
+    def score(self) -> float:
+        return self.ranking[0].score if self.ranking else 0.0
+
+    @property
+    def leaders(self) -> list[Candidate]:
+        """As much of the ranking as is reported."""
+        return self.ranking[:LEADERS]
 
     @property
     def notice(self) -> str:
@@ -72,7 +83,9 @@ def decide(request: Request, context: Context, library: Library, attended: bool 
         reason = rule or "the index is still being built"
     elif query.left_out and not rule and action == "none":
         reason = f"{query.left_out}; of the rest, {reason}"
-    return Decision(action, reason, query, ranking)
+    decision = Decision(action, reason, query, ranking)
+    decision.is_uncovered = not rule and not query.left_out and decision.score < HINT
+    return decision
 
 
 def by_band(ranking: list[Candidate], attended: bool) -> tuple[str, str]:

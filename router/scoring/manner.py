@@ -24,7 +24,7 @@ def phrasing_score(words: list[str], weights: dict[str, float]) -> float:
 
 def manner_evidence(request: Request, query: Query, candidates: list[Candidate], library_size: int) -> Evidence:
     words = request.words[:100]
-    follow_ups = [at for at in range(len(words)) if phrase_length("follow_up", words, at)]
+    follow_ups = [at for at in range(len(words)) if phrase_length("continuing+correcting", words, at)]
     length, library = log1p(len(query.stems)), log(library_size + 3)
     intents = [c.evidence["intent"] for c in candidates if c.evidence["intent"] and c.match.refuted < 0.5]
     best, lead = max([(intent["closeness"], intent["closeness_lead"]) for intent in intents], default=(0, 0))

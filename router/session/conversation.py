@@ -8,6 +8,10 @@ from router.home import home, log_failure, private_path, remove
 from router.locks import Locked
 from router.sealed import seal, unseal
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from router.scoring.recurrence import Task
+
 EXPIRY_SECONDS = 14 * 86_400
 # A second run for the same prompt comes within this time. A message queued mid-turn has that turn's id too.
 REPEAT_SECONDS = 2
@@ -22,6 +26,10 @@ class Conversation:
         self.answered = ("", 0, 0.0)  # The prompt's id and checksum, and when.
         self.loaded: list[str] = []  # Skills invoked or announced since the last compaction.
         self.suggested: list[str] = []  # Every skill that the router has named.
+        self.awaited: list[str] = []  # The skill last named, until the model invokes it.
+        self.counted: list[str] = []  # The invocations that `sm stats` has been told of.
+        self.uncovered: list[tuple[Task, list[str]]] = []  # Tasks that no skill covered, with their hashed terms.
+        self.has_offered_new_skill = False
         self.paused = False
         self.offset = 0  # How much of the transcript has been read.
         self.messages: list[tuple[int, int]] = []  # Where the latest messages stand in the transcript.

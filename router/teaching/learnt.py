@@ -32,14 +32,14 @@ class Learnt:
         """With no key, nothing is known and nothing can be hashed."""
         # Keyed by install and by project, so a stored term means nothing anywhere else.
         self._key = blake2s(os.fsencode(f"{key}\n{project}")).digest() if key else b""
-        self._file = f"{self._hash('')}.tsv"
+        self._file = f"{self.hash('')}.tsv"
         self.problem = ""
 
-    def _hash(self, term: str) -> str:
+    def hash(self, term: str) -> str:
         return blake2s(term.encode(), key=self._key, digest_size=6).hexdigest()
 
     def hashed(self, terms: list[str]) -> list[str]:
-        return [self._hash(term) for term in terms] if self._key else []
+        return [self.hash(term) for term in terms] if self._key else []
 
     def votes(self, terms: list[str]) -> dict[str, dict[str, float]]:
         """For each skill, its votes on those of the terms that have any, faded by age."""
@@ -47,7 +47,7 @@ class Learnt:
         try:
             content = _content(self._file)
             for term in terms if len(content) > len(HEADER) else ():
-                mark = f"\n{self._hash(term)}\t".encode()
+                mark = f"\n{self.hash(term)}\t".encode()
                 # The lines are sorted, so one term's stand together.
                 start = content.find(mark)
                 while start >= 0 and content.startswith(mark, start):

@@ -26,8 +26,12 @@ def source_of(entry: Entry) -> str:
     )
 
 
+def is_taught(entry: Entry) -> bool:
+    return bool(entry.lesson[1]) or len(entry.lesson[0]) >= ENOUGH_EXAMPLES
+
+
 def untaught(entries: list[Entry]) -> list[Entry]:
-    found = [e for e in entries if e.path and not e.lesson[1] and len(e.lesson[0]) < ENOUGH_EXAMPLES]
+    found = [entry for entry in entries if entry.path and not is_taught(entry)]
     return sorted(found, key=lambda entry: entry.name)
 
 

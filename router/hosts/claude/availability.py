@@ -2,8 +2,9 @@
 
 import os
 
+from router.catalog.entry import MANUAL_ONLY, SWITCHED_OFF, Entry
 from router.hosts.claude.places import Places
-from router.index.library import MANUAL_ONLY, Gate, Library
+from router.index.library import Gate, Library
 from router.index.profile import Profile
 from router.session.conversation import Conversation
 from router.session.history import History, moment
@@ -17,9 +18,12 @@ class ClaudeGate(Gate):
     def __init__(self, library: Library, places: Places, conversation: Conversation) -> None:
         self.history = History()
         self.past_use = Learnt(self.history.key if library.view.settings["learn"] else "", places.root)
-        self._switches = library.view.switches
+        super().__init__(places, library.view.switches)
         self._places = places
         self._conversation = conversation
+
+    def problems(self) -> list[str]:
+        return list(filter(None, [self.history.problem, self.past_use.problem]))
 
     def last_used(self) -> dict[str, str]:
         return self.history.last_used
@@ -28,20 +32,11 @@ class ClaudeGate(Gate):
         return self.past_use.votes(terms)
 
     def barrier(self, profile: Profile) -> str:
-        name, origin, switches = profile.name, profile.entry.origin, self._switches
+        name, origin = profile.name, profile.entry.origin
         if name in self.history.muted:
             return f"is muted; /sm unmute {name} undoes that"
-        overridable = origin != "plugin"
-        if (overridable and name in switches["off"]) or (
-            origin in switches["origins_off"] and name != "plugin-authoring"
-        ):
-            return "is switched off in Claude Code's settings"
         if own := super().barrier(profile):
             return own
-        if overridable and name in switches["manual"]:
-            return MANUAL_ONLY
-        if rule := next((rule for rule in switches["denied"] if _denies(rule, profile)), ""):
-            return f"is refused by the permission rule {rule}"
         if f"\n{name}\n" in self._conversation.listing:
             return ""
         if "needs_path" in profile.traits and origin != "plugin":
@@ -63,17 +58,28 @@ class ClaudeGate(Gate):
         return moment(changed) > conversation.listed_at and moment(changed + NOTICE_SECONDS) > conversation.turn_at
 
 
-def _denies(rule: str, profile: Profile) -> bool:
+def barrier_in_settings(entry: Entry, alias: str, switches: dict[str, list[str]]) -> str:
+    overridable = entry.origin != "plugin"
+    is_kind_off = entry.origin in switches["origins_off"] and entry.name != "plugin-authoring"
+    if is_kind_off or (overridable and entry.name in switches["off"]):
+        return SWITCHED_OFF
+    if overridable and entry.name in switches["manual"]:
+        return MANUAL_ONLY
+    rule = next((rule for rule in switches["denied"] if _denies(rule, entry, alias)), "")
+    return f"is refused by the permission rule {rule}" if rule else ""
+
+
+def _denies(rule: str, entry: Entry, alias: str) -> bool:
     if not rule.startswith("Skill(") or rule == "Skill(*)":
         return True  # The rule is against the tool itself.
     pattern = rule[len("Skill(") : -1].removeprefix("/")
-    if pattern.startswith("skill:") and fits(profile.name, pattern.removeprefix("skill:")):
+    if pattern.startswith("skill:") and fits(entry.name, pattern.removeprefix("skill:")):
         return True  # A rule on the tool's input, which is the name in the router's note.
-    names = [profile.name]
-    if profile.alias:
-        names.append(profile.alias)
-        if profile.entry.origin == "plugin":
-            names.append(f"{profile.name.partition(':')[0]}:{profile.alias}")
+    names = [entry.name]
+    if alias:
+        names.append(alias)
+        if entry.origin == "plugin":
+            names.append(f"{entry.name.partition(':')[0]}:{alias}")
     if pattern.endswith((" *", ":*")):  # Any other star is a letter of the name.
         return any(name.startswith(pattern[:-2]) for name in names)
     return pattern in names

@@ -12,10 +12,12 @@ from router.language.request import Request
 from router.scoring.decision import HINT, Decision, rank
 from router.scoring.explain import points_line
 from router.session.conversation import Conversation
-from router.text import count
+from router.session.usage import record
+from router.text import count, first_word
 
 HELP = """\
 /sm DESCRIPTION     pick the best skill for this task, whatever its score
+/sm list            show the installed skills; /skill NAME calls one
 /sm why [NAME]      explain the last decision, or why NAME lost
 /sm wrong [NAME]    the last pick was wrong; NAME was right
 /sm mute NAME       never name this skill; /sm unmute NAME undoes it
@@ -26,8 +28,7 @@ HELP = """\
 
 def answer_sm(line: str, places: Places, conversation: Conversation, transcript: str) -> Reply:
     turn = Turn(places, conversation, transcript)
-    verb, *rest = line.split(None, 1) or [""]
-    name = "".join(rest)
+    verb, name = first_word(line)
     if verb.lower() == "teach" and not name:
         return start_teaching(turn)
     try:
@@ -51,6 +52,10 @@ def _control(verb: str, name: str, turn: Turn) -> str:
             return "Skill routing is paused in this conversation; /sm on resumes it."
         case "" | "help" | "status", "":
             return _status(turn)
+        case "list", "":
+            from router.hosts.claude.calling import list_skills
+
+            return list_skills(turn.places)
         case "why", _:
             return explain_last(turn, name)
         case "wrong", _:
@@ -91,5 +96,7 @@ def _force(description: str, turn: Turn) -> Reply:
             "and has been told how. Go on with the request without it.",
         )
     decision = Decision("use", f"/sm forced the best match, {best.name}", query, ranking)
+    if not turn.is_loaded(best.name):
+        record("forced", best.name)
     turn.remember(description, decision)
     return Reply("\n".join([decision.notice, *table]), invoke_note(best.name))

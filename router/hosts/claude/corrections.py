@@ -1,6 +1,7 @@
 """`/sm wrong`, `/sm mute` and `/sm unmute`."""
 
 from router.hosts.claude.turn import Turn
+from router.session.usage import record
 from router.teaching.learnt import CORRECTION_VOTES
 
 
@@ -22,9 +23,11 @@ def correct(turn: Turn, name: str) -> str:
     said = []
     if wrong:
         turn.gate.past_use.learn(terms, wrong, -CORRECTION_VOTES)
+        record("wrong", wrong)
         said.append(f"Requests like the last one now count against {wrong}.")
     if right:
         turn.gate.past_use.learn(terms, right, CORRECTION_VOTES)
+        record("right", right)
         said.append(f"Requests like the last one now count for {right}; type /{right} to use it now.")
     conversation.pending_terms = []
     return "\n".join(said)

@@ -1,21 +1,26 @@
 """Finds skills as Claude Code does: the same folders, names and precedence."""
 
 from router.catalog.scan import Scan
+from router.hosts.claude import flag
 from router.hosts.claude.availability import fits
 from router.hosts.claude.places import Places
-from router.hosts.claude.plugins import add_plugins, read_json
+from router.hosts.claude.plugins import add_plugins
 from router.shapes import mapping, texts
 
 
 def discover(places: Places) -> Scan:
     scan = Scan()
-    for folder, origin in _folders(scan, places, "skills"):
+    for kind in ("skills", "commands") if places.main_config else ():
+        scan.watch(f"{places.project_folders[-1]}/.claude/{kind}")  # Its coming ends the main checkout's say.
+    for folder, origin in places.skill_folders():
         scan.add_skills(folder, origin)
-    for folder, origin in _folders(scan, places, "commands"):
+    for folder, origin in places.skill_folders("commands"):
         scan.add_commands(folder, origin)
-    settings = [read_json(scan, path) for path in places.settings_files()]
+    settings = [scan.read_json(path) for path in places.settings_files()]
     add_plugins(scan, places, _merged(settings, "enabledPlugins"))
-    scan.entries.pop("sm", None)  # The router's own command.
+    scan.entries.pop("sm", None)  # The router's own commands are no skills.
+    if (entry := scan.entries.get("skill")) and flag.COMMAND_MARK in flag.read(entry.path):
+        del scan.entries["skill"]
     overrides = _merged(settings, "skillOverrides")
     no_bundled = [layer["disableBundledSkills"] for layer in settings if "disableBundledSkills" in layer]
     scan.switches = {
@@ -30,14 +35,6 @@ def discover(places: Places) -> Scan:
         "origins_off": ["bundled"] if no_bundled[-1:] == [True] else [],
     }
     return scan
-
-
-def _folders(scan: Scan, places: Places, kind: str) -> list[tuple[str, str]]:
-    """Strongest first, each with its origin."""
-    configs = list(places.project_configs)
-    if places.main_config and not scan.watch(f"{places.project_folders[-1]}/.claude/{kind}"):
-        configs.append(places.main_config)
-    return [(f"{places.config}/{kind}", "user"), *((f"{config}/{kind}", "project") for config in configs)]
 
 
 def _merged(settings: list[dict[str, object]], key: str) -> dict[str, object]:

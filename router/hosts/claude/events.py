@@ -8,6 +8,7 @@ from router.hosts.claude.places import Places
 from router.hosts.claude.replies import Reply, invoke_note
 from router.shapes import mapping, text
 from router.slowness import stopwatch
+from router.text import first_word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,11 +35,13 @@ def answer(event: Event) -> Reply:
 
 def _on_prompt(event: Event, places: Places) -> Reply:
     prompt, transcript = text(event.get("prompt")), text(event.get("transcript_path"))
-    command, *arguments = prompt.split(None, 1) or [""]
-    if command != "/sm" and not flag.is_on(places):
+    command, arguments = first_word(prompt)
+    is_call = command == "/skill" and _owns_skill_command(places)
+    if command != "/sm" and not is_call and not flag.is_on(places):
         return Reply()
     from router.language.rules import is_host_traffic
     from router.session.conversation import ConversationFile
+    from router.session.usage import record
 
     if not command or is_host_traffic(prompt):
         return Reply()
@@ -49,13 +52,35 @@ def _on_prompt(event: Event, places: Places) -> Reply:
         if command == "/sm":
             from router.hosts.claude.controls import answer_sm
 
-            return answer_sm("".join(arguments).strip(), places, conversation, transcript)
+            return answer_sm(arguments, places, conversation, transcript)
+        if is_call:
+            return _on_call(prompt, places, conversation, transcript)
         if conversation.paused:
             conversation.remember(prompt, "routing is paused in this conversation; /sm on resumes it", [])
             return Reply()
         reply = _route(prompt, places, conversation, transcript)
     stopwatch.lap("scoring, so the machine is probably busy")
     reply.notices += stopwatch.warning()
+    record(*reply.outcome, stopwatch.seconds)
+    return reply
+
+
+def _owns_skill_command(places: Places) -> bool:
+    """A skill or a command of the user's own that is named `skill` keeps its name."""
+    from router.index.cache import open_without_waiting
+
+    found = open_without_waiting(places).find("skill")
+    return not found or found.name != "skill"
+
+
+def _on_call(prompt: str, places: Places, conversation: "Conversation", transcript: str) -> Reply:
+    from router.hosts.claude.calling import call_skill
+
+    line = first_word(prompt)[1]
+    reply, name = call_skill(line, places)
+    if name:
+        _on_typed_command(name, first_word(line)[1], places, conversation, transcript)
+        conversation.remember(prompt, f"/skill called {name}", [])
     return reply
 
 
@@ -72,18 +97,34 @@ def _route(prompt: str, places: Places, conversation: "Conversation", transcript
         if not typed and not is_remark(request):
             conversation.correctable = "", []
         return Reply()
-    from router.hosts.claude.turn import Turn, problems_of
+    from router.hosts.claude.turn import Turn
     from router.notices import unreported
     from router.scoring.decision import decide
 
     turn = Turn(places, conversation, transcript)
-    decision = decide(request, turn.context(), turn.library, os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0")
+    attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+    decision = decide(request, turn.context(), turn.library, attended)
     is_repeat = decision.skill is not None and turn.is_loaded(decision.skill)
     turn.remember(prompt, decision, is_remark(request) and not decision.skill)
+    reply = Reply()
     if is_repeat:
         conversation.last_reason += ", but it is already loaded"
-    reply = Reply(decision.notice, invoke_note(decision.skill)) if decision.skill and not is_repeat else Reply()
-    reply.notices += unreported(problems_of(turn.library, turn.gate))
+    elif decision.skill:
+        reply = Reply(decision.notice, invoke_note(decision.skill))
+        reply.outcome = decision.action, decision.skill
+    elif attended and decision.is_uncovered and turn.library.is_complete:
+        from router.hosts.claude.offer import offer_new_skill
+
+        reply = offer_new_skill(request, decision.query, turn) or reply
+    reply.notices += unreported(turn.library.problems())
+    if (
+        attended
+        and turn.library.is_complete
+        and not os.path.exists(home("cache", "reviewed", turn.library.view.digest))
+    ):
+        from router.health.newcomers import review_newcomers
+
+        reply.notices += review_newcomers(turn.library, places.key)
     return reply
 
 

@@ -7,6 +7,7 @@ from router.home import write_atomically
 from router.hosts.claude.places import Places
 
 START, END = b"<!-- skill-matcher:start -->", b"<!-- skill-matcher:end -->"
+COMMAND_MARK = b"Installed by skill-matcher"
 _KEY = b"skill-matcher routing:"
 _OFF = (b"off", b"false", b"no", b"disabled", b"0")
 _ADVICE = (

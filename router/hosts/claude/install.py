@@ -12,26 +12,34 @@ from router.catalog.scan import Scan
 from router.errors import UserError
 from router.home import write_atomically
 from router.hosts.claude import flag
+from router.hosts.claude.flag import COMMAND_MARK
 from router.hosts.claude.places import Places
-from router.hosts.claude.plugins import read_json
-from router.launching import LAUNCH, LAUNCHER
+from router.launching import HOOK_MARK, LAUNCH, LAUNCHER
 
 # Each event, and what it is limited to.
 EVENTS = {"UserPromptSubmit": "", "SessionStart": "", "PostToolUse": "Skill", "ConfigChange": "skills"}
-HOOK_MARK = "skill-matcher-hook"
 TIMEOUT_SECONDS = 5
-COMMAND_MARK = b"Installed by skill-matcher"
 COMMAND_FILE = b"""\
 ---
 # Installed by skill-matcher; `sm init --uninstall` removes it.
 name: sm
 description: Pick the best skill for a task, or control skill routing (why, wrong, mute, teach, off)
-argument-hint: "[DESCRIPTION | why | wrong | mute NAME | pause | teach | on | off]"
+argument-hint: "[DESCRIPTION | list | why | wrong | mute NAME | pause | teach | on | off]"
 disable-model-invocation: true
 ---
 Act on the `[skill-matcher]` note that comes with this message, and carry out this request:
 
 $ARGUMENTS
+"""
+SKILL_COMMAND_FILE = b"""\
+---
+# Installed by skill-matcher; `sm init --uninstall` removes it.
+name: skill
+description: Call an installed skill by name, as written
+argument-hint: "NAME [ARGUMENTS]"
+disable-model-invocation: true
+---
+The `[skill-matcher]` note that comes with this message holds my turn. I typed: /skill $ARGUMENTS
 """
 
 
@@ -53,6 +61,10 @@ class Target:
     settings: str
     command: str
     memory: str
+
+    @property
+    def skill_command(self) -> str:
+        return os.path.join(os.path.dirname(self.command), "skill.md")
 
     @classmethod
     def of(cls, places: Places, project: bool) -> "Target":
@@ -83,6 +95,11 @@ def plan_install(target: Target, places: Places) -> list[Edit]:
     return _changed(
         Edit(target.settings, "the hooks", _with_hook(target.settings, hook)),
         Edit(target.command, "the /sm command", COMMAND_FILE),
+        *(
+            []
+            if "skill" in places.scan().entries
+            else [Edit(target.skill_command, "the /skill command", SKILL_COMMAND_FILE)]
+        ),
         Edit(
             target.memory, "the on/off block", flag.with_block(target.memory, flag.is_on_in(target.memory, places))
         ),
@@ -90,10 +107,10 @@ def plan_install(target: Target, places: Places) -> list[Edit]:
 
 
 def plan_uninstall(target: Target) -> list[Edit]:
-    command = flag.read(target.command)
+    commands = {"the /sm command": target.command, "the /skill command": target.skill_command}
     return _changed(
         Edit(target.settings, "the hooks", _with_hook(target.settings, None)),
-        Edit(target.command, "the /sm command", b"" if COMMAND_MARK in command else command),
+        *(Edit(path, what, b"") for what, path in commands.items() if COMMAND_MARK in flag.read(path)),
         Edit(target.memory, "the on/off block", flag.without_block(target.memory)),
     )
 
@@ -104,11 +121,16 @@ def registered_commands(path: str) -> list[str]:
     return [hook["command"] for group in groups for hook in _hooks_of(group) if _is_ours(hook)]
 
 
+def file_that_disables_hooks(places: Places) -> str:
+    given = [(path, Scan().read_json(path).get("disableAllHooks")) for path in places.settings_files()]
+    path, is_disabled = next((pair for pair in reversed(given) if pair[1] is not None), ("", False))
+    return path if is_disabled else ""
+
+
 def hook_warnings(places: Places) -> list[str]:
     """Why the host would not run even a registered hook."""
-    given = [(path, read_json(Scan(), path).get("disableAllHooks")) for path in places.settings_files()]
-    path, is_disabled = next((pair for pair in reversed(given) if pair[1] is not None), ("", False))
-    return [f"Warning: disableAllHooks is set in {path}, so Claude Code runs no hook."] if is_disabled else []
+    path = file_that_disables_hooks(places)
+    return [f"Warning: disableAllHooks is set in {path}, so Claude Code runs no hook."] if path else []
 
 
 def _changed(*edits: Edit) -> list[Edit]:

@@ -2,29 +2,33 @@
 
 import os
 
+from router.hosts.host import Host, folder_from_environment
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from router.catalog.entry import Entry
     from router.catalog.scan import Scan
 
 
-class Places:
-    def __init__(self, project: str = "") -> None:
-        self.project = os.path.abspath(project or os.environ.get("CLAUDE_PROJECT_DIR") or ".")
-        self.config = os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
-        self.project_folders = _up_to_root(self.project)
+class Places(Host):
+    name, title = "claude", "Claude Code"
+
+    def __init__(self, project: str = "", sees_project: bool = True) -> None:
+        super().__init__(project or os.environ.get("CLAUDE_PROJECT_DIR", ""), sees_project)
+        self.config = folder_from_environment("CLAUDE_CONFIG_DIR", "~/.claude")
         self.project_configs = [
             config for folder in self.project_folders if os.path.isdir(config := f"{folder}/.claude")
         ]
-        self.repository = repository_of(self.project)
-        self.root = self.repository or self.project  # What learnt terms belong to.
-        self.project_settings = self._project_settings()
+        self.project_settings = self._project_settings() if sees_project else []
         # A worktree that has no skills or commands folder of its own gets the main checkout's.
         is_worktree = self.repository not in ("", *self.project_folders)
         main_config = f"{self.repository}/.claude"
         self.main_config = main_config if is_worktree and os.path.isdir(main_config) else ""
+
+    @property
+    def key(self) -> str:
         worktree = self.project_folders[-1:] if self.main_config else []
-        self.key = "\n".join([self.config, *self.project_configs, *self.project_settings, *worktree])
-        self.arguments = [self.project]
+        return "\n".join([self.config, *self.project_configs, *self.project_settings, *worktree])
 
     def _project_settings(self) -> list[str]:
         """The launch folder's two files, then the local one that a whole repository shares."""
@@ -37,37 +41,29 @@ class Places:
         """Weakest first."""
         return list(dict.fromkeys([f"{self.config}/settings.json", *self.project_settings]))
 
-    def scan(self) -> "Scan":
+    def skill_folders(self, kind: str = "skills") -> list[tuple[str, str]]:
+        configs = list(self.project_configs)
+        if self.main_config and not os.path.exists(f"{self.project_folders[-1]}/.claude/{kind}"):
+            configs.append(self.main_config)
+        return [(f"{self.config}/{kind}", "user"), *((f"{config}/{kind}", "project") for config in configs)]
+
+    def folder_for_new_skills(self, in_project: bool) -> str:
+        return f"{self.project}/.claude/skills" if in_project else f"{self.config}/skills"
+
+    def scan(self, opens_files: bool = True) -> "Scan":
         from router.hosts.claude.discovery import discover
 
         return discover(self)
 
+    def barrier(self, entry: "Entry", alias: str, switches: dict[str, list[str]]) -> str:
+        from router.hosts.claude.availability import barrier_in_settings
 
-def repository_of(folder: str) -> str:
-    """The root of the git repository that holds the folder, or "". For a worktree, the main checkout's."""
-    root = "".join(_up_to_root(folder)[-1:])
-    if not root or not os.path.isfile(f"{root}/.git"):
-        return root if os.path.exists(f"{root}/.git") else ""
-    try:
-        own = os.path.join(root, _first_line(f"{root}/.git").removeprefix("gitdir: "))
-        common = os.path.realpath(os.path.join(own, _first_line(f"{own}/commondir")))
-    except (OSError, ValueError):
-        return root  # A submodule has no commondir.
-    return os.path.dirname(common) if os.path.basename(common) == ".git" else root
+        return barrier_in_settings(entry, alias, switches)
 
+    def folders_trusted(self) -> set[str]:
+        from router.catalog.scan import Scan
+        from router.shapes import mapping
 
-def _first_line(path: str) -> str:
-    with open(path, "rb") as file:
-        return os.fsdecode(file.readline(4096).strip())
-
-
-def _up_to_root(folder: str) -> list[str]:
-    """The folder and its parents, nearest first: up to the git root, and never the home itself."""
-    home = os.path.realpath(os.path.expanduser("~"))
-    folders: list[str] = []
-    while folder not in (home, os.path.expanduser("~"), *folders[-1:]):
-        folders.append(folder)
-        if os.path.exists(f"{folder}/.git"):
-            break
-        folder = os.path.dirname(folder)
-    return folders
+        state = Scan().read_json(f"{folder_from_environment('CLAUDE_CONFIG_DIR', '~')}/.claude.json")
+        projects = mapping(state.get("projects"))
+        return {folder for folder in projects if mapping(projects[folder]).get("hasTrustDialogAccepted") is True}

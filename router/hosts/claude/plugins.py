@@ -2,31 +2,15 @@
 
 import os
 
-from jiter import from_json
-
 from router.catalog.scan import Scan
-from router.hosts.claude.places import Places, repository_of
+from router.hosts.claude.places import Places
+from router.hosts.host import repository_of
 from router.shapes import items, mapping, text, texts
 
 
-def read_json(scan: Scan, path: str) -> dict[str, object]:
-    """One of the host's files; empty if it is missing or, as the host treats it, unreadable."""
-    if not scan.watch(path) or not os.path.isfile(path):
-        return {}
-    try:
-        with open(path, "rb") as file:
-            content = file.read()
-        # Windows PowerShell saves as UTF-16, and the host reads that.
-        decoded = content.decode("utf-16" if content.startswith(b"\xff\xfe") else "utf-8-sig", "replace")
-        return mapping(from_json(decoded.strip().encode() or b"{}"))
-    except (OSError, ValueError) as error:
-        scan.broken.append((path, f"cannot be read as JSON: {error}"))
-        return {}
-
-
 def add_plugins(scan: Scan, places: Places, enabled: dict[str, object]) -> None:
-    installed = mapping(read_json(scan, f"{places.config}/plugins/installed_plugins.json").get("plugins"))
-    marketplaces = read_json(scan, f"{places.config}/plugins/known_marketplaces.json")
+    installed = mapping(scan.read_json(f"{places.config}/plugins/installed_plugins.json").get("plugins"))
+    marketplaces = scan.read_json(f"{places.config}/plugins/known_marketplaces.json")
     local = {name: _local_entries(scan, mapping(known)) for name, known in marketplaces.items()}
     for identifier in sorted(identifier for identifier, is_on in enabled.items() if is_on is True):
         name, _, marketplace = identifier.partition("@")
@@ -65,7 +49,7 @@ def _local_entries(scan: Scan, marketplace: dict[str, object]) -> dict[str, tupl
     if mapping(marketplace.get("source")).get("source") != "directory":
         return {}
     root = os.path.expanduser(text(marketplace.get("installLocation")))
-    listing = read_json(scan, f"{root}/.claude-plugin/marketplace.json")
+    listing = scan.read_json(f"{root}/.claude-plugin/marketplace.json")
     entries = {}
     for entry in map(mapping, items(listing.get("plugins"))):
         relative = text(entry.get("source"))
@@ -76,7 +60,7 @@ def _local_entries(scan: Scan, marketplace: dict[str, object]) -> dict[str, tupl
 
 
 def _add_plugin(scan: Scan, folder: str, entry_name: str, declared: dict[str, object]) -> None:
-    manifest = read_json(scan, f"{folder}/.claude-plugin/plugin.json")
+    manifest = scan.read_json(f"{folder}/.claude-plugin/plugin.json")
     prefix = f"{text(manifest.get('name')) or entry_name}:"
     listed = texts(declared.get("skills"))
     is_whole_marketplace = text(declared.get("relativeSource")) in ("./", ".")

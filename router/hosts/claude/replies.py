@@ -2,6 +2,8 @@
 
 from router.text import printable
 
+# The host replaces a longer note with a file and a preview. It counts UTF-16 units.
+LONGEST_NOTE = 9_900
 _EVENT = '"hookEventName": "UserPromptSubmit"'
 
 
@@ -11,6 +13,7 @@ class Reply:
         self.notices = [notice] if notice else []
         self.note = note
         self.answer = answer
+        self.outcome = ("none", "")  # For `sm stats`: the action, and the skill that was named.
 
     def as_json(self) -> str:
         if not self.notices and not self.answer:
@@ -24,6 +27,10 @@ class Reply:
             return f'{{"decision": "block", "reason": {shown}, "hookSpecificOutput": {output}}}\n'
         context = f', "additionalContext": {quoted(f"[skill-matcher] {self.note}")}' if self.note else ""
         return f'{{"systemMessage": {shown}, "hookSpecificOutput": {{{_EVENT}{context}}}}}\n'
+
+
+def fits_in_a_note(note: str) -> bool:
+    return len(note.encode("utf-16", "replace")) <= 2 * LONGEST_NOTE
 
 
 def quoted_name(name: str) -> str:

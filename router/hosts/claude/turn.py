@@ -13,6 +13,7 @@ from router.index.library import Library
 from router.scoring.query import Context
 from router.session.conversation import Conversation, checksum
 from router.session.history import moment
+from router.session.usage import record
 from router.slowness import stopwatch
 from router.teaching.learnt import USE_VOTES, Learnt
 
@@ -26,10 +27,6 @@ def as_the_host_sees(library: Library, places: Places, conversation: Conversatio
     add_fileless(library, conversation)
     library.gate = gate = ClaudeGate(library, places, conversation)
     return gate
-
-
-def problems_of(library: Library, gate: ClaudeGate) -> list[str]:
-    return list(filter(None, [*library.view.problems, gate.history.problem, gate.past_use.problem]))
 
 
 class Turn:
@@ -67,12 +64,25 @@ class Turn:
         # Only the first invocation answers the request, and what the router suggested teaches it nothing.
         terms, conversation.pending_terms = conversation.pending_terms, []
         was_missed = answers_last_request and terms and not self._was_suggested(first)
+        if was_missed:
+            conversation.uncovered = [task for task in conversation.uncovered if task[1] != terms]
+        for name in uses:
+            self._count_invocation(name)
         try:
             self.history.update(uses)
             if was_missed and self.learns:
                 self.gate.past_use.learn(terms, first, USE_VOTES)
         except (UserError, OSError) as error:
             log_failure(error)
+
+    def _count_invocation(self, name: str) -> None:
+        """The host's event and its transcript both tell of an invocation, and it counts once."""
+        conversation = self.conversation
+        if self._is_among(name, conversation.awaited):
+            record("followed", conversation.awaited.pop())
+        elif name not in conversation.counted:
+            record("called", name)
+        conversation.counted = [*conversation.counted[-50:], name]
 
     def _is_among(self, name: str, names: list[str]) -> bool:
         """Under any of its names, or as a copy."""
@@ -104,5 +114,6 @@ class Turn:
         if not is_remark:
             conversation.correctable = decision.skill or "", conversation.pending_terms
         if decision.skill:
+            conversation.awaited = conversation.awaited if self.is_loaded(decision.skill) else [decision.skill]
             conversation.loaded = list(dict.fromkeys([*conversation.loaded, decision.skill]))
             conversation.suggested = list(dict.fromkeys([*conversation.suggested, decision.skill]))

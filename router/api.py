@@ -1,0 +1,104 @@
+"""The Python API: a catalogue of skills, and a router over it. Refusals raise UserError."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, cast
+
+from router.catalog.listing import Broken, Listing, SkillInfo
+from router.errors import UserError
+from router.hosts import host_named
+from router.hosts.roots import Roots
+from router.hosts.trust import trusted_part
+from router.index.library import Gate
+
+__all__ = ["Broken", "Catalogue", "Match", "Router", "SkillInfo", "Standing", "UserError"]
+
+Path = str | os.PathLike[str]
+# The analyser has one stemmer, which keeps state.
+_SCORING = threading.Lock()
+
+
+class Catalogue(Listing):
+    """The skills in `roots`, in order; or with no roots, those that `host` would load in `project`.
+
+    A skill that `include` refuses is in no list, and cannot be read, called or routed to. A project's
+    skills wait until its folder is trusted, and `held_back` names their files.
+    """
+
+    def __init__(
+        self,
+        roots: Iterable[Path] | Path | None = None,
+        include: Callable[[SkillInfo], object] | None = None,
+        *,
+        host: str = "claude",
+        project: Path = "",
+    ) -> None:
+        if roots is None:
+            source, held_back = trusted_part(host_named(host, os.fspath(project)))
+        else:
+            folders = [roots] if isinstance(roots, str | os.PathLike) else roots
+            source, held_back = Roots([os.fspath(folder) for folder in folders]), []
+        self.held_back: tuple[str, ...] = tuple(held_back)
+        super().__init__(source, include)
+
+
+@dataclass(frozen=True)
+class Standing:
+    skill: str
+    score: float
+    trigger: float
+    intent: float
+    domain: float
+
+
+@dataclass(frozen=True)
+class Match:
+    action: Literal["use", "hint", "none"]
+    skill: str | None
+    score: float
+    reason: str
+    ranking: tuple[Standing, ...]
+
+
+class Router:
+    """Scores messages against a catalogue, as the hook would. It may be shared between threads.
+
+    With `cache`, the index is kept in $SM_HOME for the next process. Otherwise nothing is written there.
+    """
+
+    def __init__(self, catalogue: Catalogue, *, cache: bool = False) -> None:
+        from router.index.cache import open_after_building, open_without_writing
+
+        source = catalogue.as_source()
+        with _SCORING:
+            # Worker processes would import the embedding program again.
+            self._library = (
+                open_after_building(source, uses_workers=False) if cache else open_without_writing(source)
+            )
+        self._library.gate = Gate(source, self._library.view.switches)
+
+    def match(
+        self,
+        message: str,
+        *,
+        recent_files: Sequence[Path] = (),
+        recent_messages: Sequence[str] = (),
+        attended: bool = True,
+    ) -> Match:
+        """The recent files and messages are oldest first. With nobody attending, a hint is withheld."""
+        from router.language.request import Request
+        from router.scoring.decision import decide
+        from router.scoring.query import Context
+
+        context = Context([os.fspath(path) for path in recent_files], list(recent_messages))
+        with _SCORING:
+            decision = decide(Request(message), context, self._library, attended)
+        return Match(
+            action=cast('Literal["use", "hint", "none"]', decision.action),
+            skill=decision.skill,
+            score=decision.score,
+            reason=decision.reason,
+            ranking=tuple(Standing(c.name, c.score, **c.points) for c in decision.leaders),
+        )

@@ -1,0 +1,180 @@
+"""The catalogue: one filtered list of skills, from which the index, reading and calling all come."""
+
+import copy
+import os
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from router.catalog.entry import MANUAL_ONLY, SWITCHED_OFF, Entry, bare_name
+from router.catalog.names import unknown_skill
+from router.catalog.scan import Scan
+from router.catalog.skill import Skill, read_skill
+from router.catalog.source import Source
+from router.errors import UserError
+from router.text import first_word, printable, shortened
+
+LONGEST_BODY = 32_768
+LONGEST_INDEX_DESCRIPTION = 200
+
+
+@dataclass(frozen=True)
+class SkillInfo:
+    name: str
+    description: str
+    path: str
+    dir: str
+    origin: str
+    user_invocable: bool
+    model_invocable: bool
+    # Why the user or the model cannot invoke it. Completes "NAME ...", or is empty.
+    restriction: str
+
+
+@dataclass(frozen=True)
+class Broken:
+    path: str
+    reason: str
+
+
+class Listing:
+    """Files are read when first needed, so that calling one skill does not read the rest."""
+
+    def __init__(self, source: Source, include: Callable[[SkillInfo], object] | None = None) -> None:
+        self._source, self._include = source, include
+        self._scan = source.scan()
+        self._infos: dict[str, SkillInfo | None] = {}
+
+    @cached_property
+    def skills(self) -> tuple[SkillInfo, ...]:
+        """In the order of their roots, then of their folders' names."""
+        return tuple(filter(None, map(self._info, self._scan.entries.values())))
+
+    @cached_property
+    def broken(self) -> tuple[Broken, ...]:
+        """What did not load as it was written. The filter does not apply here."""
+        found = [Broken(path, reason) for path, reason in self._scan.broken]
+        for entry in self._scan.entries.values():
+            skill = self._scan.skill(entry)
+            if not skill.readable or (not skill.described and not entry.is_command):
+                loads = f"; {self._source.title} describes it by its first line" if skill.readable else ""
+                found.append(Broken(entry.path, skill.problem + loads))
+        return tuple(found)
+
+    def __len__(self) -> int:
+        return len(self.skills)
+
+    def __iter__(self) -> Iterator[SkillInfo]:
+        return iter(self.skills)
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and self.get(name) is not None
+
+    def get(self, name: str) -> SkillInfo | None:
+        """By its name, or by its bare name or the name in its frontmatter where only one skill has that."""
+        if entry := self._scan.entries.get(name):
+            return self._info(entry)
+        others = [
+            info
+            for info in self.skills
+            if name and name in (bare_name(info.name), self._scan.skill(self._scan.entries[info.name]).alias)
+        ]
+        return others[0] if len(others) == 1 else None
+
+    def index(self) -> str:
+        """For a model's prompt: one `- name: description` line for each skill that the model may invoke."""
+        return "\n".join(
+            printable(f"- {info.name}: {shortened(info.description, LONGEST_INDEX_DESCRIPTION)}")
+            for info in self.skills
+            if info.model_invocable
+        )
+
+    def read(self, name: str) -> str:
+        """The whole file as it is now, frontmatter included."""
+        skill = self._reread(self.require(name))
+        return skill.head + skill.body
+
+    def invoke(self, name: str, arguments: str = "") -> str:
+        """The user's turn for a skill: its body as written, then a blank line and the arguments."""
+        info = self.require(name)
+        if not info.user_invocable:
+            raise UserError(f"{info.name} {info.restriction}.")
+        body = self._reread(info).body.rstrip("\n")
+        if len(body) > LONGEST_BODY:
+            raise UserError(
+                f"The body of {info.name} has {len(body):,} characters, and at most {LONGEST_BODY:,} can be sent. "
+                f"Move part of {info.path} into files that it refers to."
+            )
+        if not body.strip():
+            raise UserError(f"{info.name} has nothing to send: {info.path} has no text after its frontmatter.")
+        return f"{body}\n\n{arguments}" if arguments else body
+
+    def resolve(self, line: str, builtins: Collection[str] = ()) -> str | None:
+        """The turn for `/skill NAME [ARGS]` or `/NAME [ARGS]`; None for any other line, and for a built-in."""
+        command, arguments = first_word(line)
+        name = command.removeprefix("/")
+        if name == command or name in builtins or command in builtins:
+            return None
+        if name == "skill":
+            return self.invoke(*first_word(arguments))
+        return self.invoke(name, arguments) if name in self else None
+
+    def require(self, name: str) -> SkillInfo:
+        if info := self.get(name):
+            return info
+        if not name:
+            raise UserError("Name the skill: /skill NAME [ARGUMENTS]")
+        is_left_out = name in self._scan.entries and self._scan.skill(self._scan.entries[name]).loads
+        for broken in () if is_left_out else self.broken:
+            if os.path.basename(broken.path.removesuffix("/SKILL.md")) == name:
+                raise UserError(f"{name} cannot load: {broken.reason} ({broken.path}).")
+        raise unknown_skill(name, [info.name for info in self.skills])
+
+    def as_source(self) -> Source:
+        """These very skills, for an index."""
+        scan = copy.copy(self._scan)
+        scan.entries = {info.name: self._scan.entries[info.name] for info in self.skills}
+        return _Snapshot(self._source, scan)
+
+    def _reread(self, info: SkillInfo) -> Skill:
+        skill = read_skill(info.path)
+        if not skill.readable:
+            raise UserError(f"{info.name} cannot load: {skill.problem} ({info.path}).")
+        return skill
+
+    def _info(self, entry: Entry) -> SkillInfo | None:
+        if entry.name not in self._infos:
+            skill = self._scan.skill(entry)
+            info = self._describe(entry, skill) if skill.loads else None
+            self._infos[entry.name] = info if info and (not self._include or self._include(info)) else None
+        return self._infos[entry.name]
+
+    def _describe(self, entry: Entry, skill: Skill) -> SkillInfo:
+        barrier = self._source.barrier(entry, skill.alias, self._scan.switches)
+        barrier = barrier or (MANUAL_ONLY if skill.manual_only else "")
+        is_off = barrier == SWITCHED_OFF
+        return SkillInfo(
+            name=entry.name,
+            description=skill.description,
+            path=entry.path,
+            dir=os.path.dirname(entry.path),
+            origin=entry.origin,
+            user_invocable=skill.user_invocable and not is_off,
+            model_invocable=not barrier,
+            restriction=barrier
+            if skill.user_invocable or is_off
+            else "is for the model only (user-invocable: false)",
+        )
+
+
+class _Snapshot:
+    def __init__(self, source: Source, scan: Scan) -> None:
+        self.title, self.arguments = source.title, source.arguments
+        self.key = "\n".join([source.key, "only", *scan.entries])
+        self._source, self._scan = source, scan
+
+    def scan(self) -> Scan:
+        return self._scan
+
+    def barrier(self, entry: Entry, alias: str, switches: dict[str, list[str]]) -> str:
+        return self._source.barrier(entry, alias, switches)

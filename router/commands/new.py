@@ -1,0 +1,70 @@
+"""`sm new`."""
+
+import os
+import re
+
+import click
+
+from router.commands.common import current_library, host_options, json_option, report
+from router.errors import UserError
+from router.hosts.host import Host
+
+LONGEST_DESCRIPTION = 1_024
+BODY = """
+# {title}
+
+## Steps
+
+1. Find out what the task needs: its inputs, and the result that is wanted.
+2. Do it. (Replace this line with the steps that have worked before.)
+3. Check the result, and say what was done.
+"""
+
+
+@click.command()
+@click.argument("name")
+@click.option("--description", default="", help="What the skill does, and when to use it.")
+@click.option("--example", "examples", multiple=True, help="A message that should trigger it. Repeatable.")
+@click.option("--project", is_flag=True, help="In this project's skills folder, not the user's.")
+@host_options
+@json_option
+def new(name: str, description: str, examples: tuple[str, ...], project: bool, host: Host, as_json: bool) -> None:
+    """Start a new skill. Its examples are taught to the router, and stay out of the file.
+
+    Example: sm new weekly-report --description "Write the weekly status report for the team."
+    """
+    import yaml
+
+    from router.teaching.lessons import change_lessons, lesson_from, read_lessons
+
+    if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or len(name) > 64 or name in ("sm", "skill"):
+        raise UserError(
+            "A skill's name is 1 to 64 lower-case letters, digits and single hyphens, such as weekly-report; "
+            "sm and skill are taken."
+        )
+    subject = name.replace("-", " ")
+    description = " ".join(description.split()) or f'{subject.capitalize()}. Use when asked for "{subject}".'
+    if len(description) > LONGEST_DESCRIPTION:
+        raise UserError(
+            f"A description may have {LONGEST_DESCRIPTION:,} characters; this has {len(description):,}."
+        )
+    lesson = lesson_from({"examples": list(examples)}, "--example")
+    if any(lesson):
+        read_lessons()  # A store that cannot take the examples is found before anything is written.
+    folder = f"{host.folder_for_new_skills(project)}/{name}"
+    taken = folder if os.path.lexists(folder) else getattr(host.scan().entries.get(name), "path", "")
+    if taken:
+        raise UserError(f"{name} already exists, at {taken}. Choose another name; nothing was changed.")
+    keys = yaml.safe_dump(
+        {"name": name, "description": description}, sort_keys=False, allow_unicode=True, width=9999
+    )
+    os.makedirs(folder)
+    with open(path := f"{folder}/SKILL.md", "x", encoding="utf-8") as file:
+        file.write(f"---\n{keys}---\n{BODY.format(title=subject.capitalize())}")
+    host = host.seen_again()
+    if any(lesson):
+        change_lessons([(host.scan().entries[name], lesson)])
+    current_library(host)
+    report(
+        as_json, {"skill": name, "path": path}, [f"Created {path}", "Write its steps there. It routes from now on."]
+    )

@@ -1,0 +1,40 @@
+"""`sm trust`."""
+
+import os
+
+import click
+
+from router.commands.common import json_option, report
+from router.errors import UserError
+from router.hosts.host import repository_of
+
+
+@click.command()
+@click.argument("folder", required=False)
+@click.option("--revoke", is_flag=True, help="Take the trust back. A host's own record is left as it is.")
+@click.option("--list", "show", is_flag=True, help="Show the trusted folders, and change nothing.")
+@json_option
+def trust(folder: str | None, revoke: bool, show: bool, as_json: bool) -> None:
+    """Let sm read, sm skill, sm list --index and the API open a project's skills.
+
+    With no FOLDER, the current repository, or else the current folder.
+
+    Example: sm trust ~/src/shop
+    """
+    from router.hosts.trust import folders_trusted, set_trust
+
+    if show:
+        folders = sorted(folders_trusted())
+        report(as_json, {"folders": folders}, folders or ["No folder is trusted through sm trust."])
+        return
+    path = os.path.realpath(folder or repository_of(os.getcwd()) or ".")
+    if revoke and path not in folders_trusted():
+        raise UserError(f"{path} is not trusted through sm trust; sm trust --list shows what is.")
+    if not revoke and not os.path.isdir(path):
+        raise UserError(f"{path} is not a folder.")
+    set_trust(path, not revoke)
+    report(
+        as_json,
+        {"folder": path, "trusted": not revoke},
+        [f"{'No longer trusting' if revoke else 'Trusted'} {path}"],
+    )

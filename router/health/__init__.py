@@ -1,0 +1,1 @@
+"""For people who own skills: why one never fires, and how it does on their own tests."""

@@ -1,0 +1,40 @@
+"""Says once when a newly installed skill is hard to trigger, or collides with another."""
+
+import os
+from zlib import crc32
+
+from router.home import home, log_failure, private_path, remove, write_atomically
+from router.index.library import Library
+from router.sealed import read_sealed, seal
+from router.teaching.lessons import source_of
+
+MOST_REVIEWED = 50
+MOST_SAID = 2
+MOST_MARKS = 200
+
+
+def review_newcomers(library: Library, key: str) -> list[str]:
+    """`key` names the host and project. The skills that were there when the router first looked are not new."""
+    record = f"known-{crc32(os.fsencode(key)):08x}"
+    folder = home("cache", "reviewed")
+    entries = {source_of(entry): entry for entry in library.entries() if entry.path}
+    is_first_look = not os.path.exists(f"{folder}/{record}")
+    known: set[str] = read_sealed(f"{folder}/known") or set()
+    try:
+        write_atomically(private_path("cache", "reviewed", "known"), seal(known | entries.keys()))
+        for old in sorted(os.scandir(folder), key=lambda file: -file.stat().st_mtime)[MOST_MARKS:]:
+            remove(old.path)
+        for mark in (record, library.view.digest):
+            with open(f"{folder}/{mark}", "wb"):
+                pass
+    except OSError as error:
+        log_failure(error)
+        return []  # With nowhere to note it, the advice would come on every message.
+    fresh = [] if is_first_look else [entry for source, entry in entries.items() if source not in known]
+    if not fresh:
+        return []
+    from router.health.triggers import weaknesses
+
+    findings = list(weaknesses(library, list(filter(None, (library.find(e.name) for e in fresh[:MOST_REVIEWED])))))
+    lines = [f"skill-matcher: {finding.problem}. {finding.remedy}" for finding in findings[:MOST_SAID]]
+    return lines + (["skill-matcher: sm doctor lists more."] if len(findings) > MOST_SAID else [])

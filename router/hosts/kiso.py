@@ -1,0 +1,19 @@
+"""kiso's skill folders. It has no prompt hook, so only the catalogue and the tools for owners serve it."""
+
+from router.hosts.host import Host, folder_from_environment
+
+
+class Kiso(Host):
+    name = title = "kiso"
+
+    def skill_folders(self) -> list[tuple[str, str]]:
+        folders = [(self.folder_for_new_skills(False), "user")]
+        is_in_project = self.project in self.project_folders
+        return [(self.folder_for_new_skills(True), "project"), *folders] if is_in_project else folders
+
+    def folder_for_new_skills(self, in_project: bool) -> str:
+        if in_project:
+            return f"{self.project}/.kiso/skills"
+        return folder_from_environment(
+            "KISO_SKILLS_DIR", f"{folder_from_environment('KISO_HOME', '~/.kiso')}/skills"
+        )

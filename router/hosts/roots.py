@@ -1,0 +1,41 @@
+"""Folders of skills that were named outright, in place of a host's own."""
+
+import glob
+import os
+
+from router.catalog.scan import Scan
+from router.errors import UserError
+from router.hosts.host import Host
+
+
+class Roots(Host):
+    name, title = "roots", "the given folders"
+
+    def __init__(self, folders: list[str]) -> None:
+        super().__init__(sees_project=False)
+        self._folders = list(dict.fromkeys(os.path.abspath(os.path.expanduser(folder)) for folder in folders))
+        for folder in self._folders:
+            if os.path.exists(folder) and not os.path.isdir(folder):
+                raise UserError(f"{folder} is not a folder. A root is a folder whose subfolders are skills.")
+
+    def skill_folders(self) -> list[tuple[str, str]]:
+        return [(folder, "user") for folder in self._folders]
+
+    def folder_for_new_skills(self, in_project: bool) -> str:
+        return self._folders[0]
+
+    def scan(self, opens_files: bool = True) -> Scan:
+        scan = Scan(names_from_frontmatter=opens_files)
+        for folder in self._folders:
+            is_one_skill = scan.watch(f"{folder}/SKILL.md") and not glob.glob("*/SKILL.md", root_dir=folder)
+            if is_one_skill:
+                scan.add_skill(folder, "user", os.path.basename(folder))
+            else:
+                scan.add_skills(folder, "user")
+        return scan
+
+    def seen_again(self) -> Host:
+        return self
+
+    def without_project(self) -> Host:
+        return self
