@@ -11,13 +11,15 @@ from router import __version__
 from router.errors import UserError
 from router.text import printable
 
+_OWN_MODULE = "decline doctor find forget init install log match new read stats status sync teach trust update"
 # Each command's module in router/commands, and its function there. Only the one that runs is imported.
 _COMMANDS = {
-    **{name: (name, name) for name in "doctor forget init match new read stats status teach trust".split()},
+    **{name: (name, name) for name in _OWN_MODULE.split()},
     "eval": ("evaluate", "evaluate"),
     "list": ("list", "list_skills"),
     "off": ("switch", "off"),
     "on": ("switch", "on"),
+    "remove": ("update", "remove"),
     "skill": ("read", "skill"),
 }
 

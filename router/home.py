@@ -9,7 +9,15 @@ LARGEST_LOG = 200_000
 # Everything that the router keeps in its home.
 STORED = (
     *("cache/indexes", "cache/views", "cache/conversations", "cache/bundled", "cache/reported"),
-    *("cache/reviewed", "cache/slow-streak", "cache/slow-told", "hook.log", "hook.log.1"),
+    *(
+        "cache/reviewed",
+        "cache/searches",
+        "cache/shelves",
+        "cache/slow-streak",
+        "cache/slow-told",
+        "hook.log",
+        "hook.log.1",
+    ),
     *(
         "history.json",
         "taught.json",
@@ -17,6 +25,11 @@ STORED = (
         "usage.tsv",
         "usage.tsv.1",
         "learnt",
+        "policy.yaml",
+        "skills-lock.json",
+        "declined.json",
+        "log.jsonl",
+        "registry",
         "config.yaml",
         "lexicon",
     ),

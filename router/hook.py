@@ -33,7 +33,7 @@ def main(arguments: list[str]) -> None:
         stopwatch.lap("waiting for the host's input, so the machine is probably busy")
         from router.hosts.claude.events import answer
 
-        reply = answer(received).as_json()
+        reply = answer(received, "discover" in arguments).as_json()
         _signal.alarm(0)  # Half a reply would reach the model as text.
         with open(1, "wb", closefd=False) as output:
             output.write(reply.encode())

@@ -1,31 +1,56 @@
-"""Reads $SM_HOME/config.yaml. The result is compiled into the cache, so a warm message never loads YAML."""
+"""Reads $SM_HOME/config.yaml. What the hook needs of it is kept in the cache, so a warm message never loads YAML."""
 
 import os
 
 from router.errors import UserError
 
-LARGEST_FILE = 100_000
-DEFAULTS = {"learn": True}
-# While the file cannot be read, nothing is recorded that it may have forbidden.
-CAUTIOUS = {"learn": False}
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+LARGEST_FILE = 1_000_000
+DEFAULTS: dict[str, object] = {
+    "learn": True,
+    "index_url": "https://github.com/xdm/metaskill/releases/download/index-latest/index.json",
+    "search_url": "https://skills.sh/api/search",
+    "sources": [],
+}
+TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-def read_settings(path: str) -> dict[str, bool]:
+def read_small_file(path: str) -> str:
+    """Raises ValueError, with the cause."""
+    if not os.path.isfile(path) or os.path.getsize(path) > LARGEST_FILE:
+        raise ValueError(f"it is not a regular file of at most {LARGEST_FILE // 1_000_000} MB")
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return file.read()
+    except UnicodeError as error:
+        raise ValueError(f"it is not UTF-8 text: {error}") from error
+    except OSError as error:
+        raise ValueError(error.strerror) from error
+
+
+def read_settings(path: str) -> dict[str, object]:
     if not os.path.lexists(path):
         return DEFAULTS
     from router.catalog.frontmatter import read_mapping
 
-    if not os.path.isfile(path) or os.path.getsize(path) > LARGEST_FILE:
-        raise UserError(f"{path} is not a regular file of at most {LARGEST_FILE // 1000} kB")
     try:
-        with open(path, encoding="utf-8-sig") as file:
-            given = read_mapping(file.read())
-    except (OSError, ValueError) as error:
+        given = read_mapping(read_small_file(path))
+    except ValueError as error:
         raise UserError(f"{path} cannot be read: {error}") from error
-    for key, value in given.items():
-        if key not in DEFAULTS:
-            raise UserError(f"{path} has the unknown setting {key}; the settings are: {', '.join(DEFAULTS)}")
-        if not isinstance(value, str) or value.lower() not in _TRUTHS:
+    return DEFAULTS | {key: _value(key, value, path) for key, value in given.items()}
+
+
+def _value(key: str, value: object, path: str) -> object:
+    if key not in DEFAULTS:
+        raise UserError(f"{path} has the unknown setting {key}; the settings are: {', '.join(DEFAULTS)}")
+    if key == "learn":
+        if not isinstance(value, str) or value.lower() not in TRUTHS:
             raise UserError(f"{path}: {key} must be true or false")
-    return DEFAULTS | {key: _TRUTHS[str(value).lower()] for key, value in given.items()}
+        return TRUTHS[value.lower()]
+    if key == "sources":
+        listed = value if isinstance(value, list) else [value]
+        if not all(isinstance(item, str) for item in listed):
+            raise UserError(f"{path}: {key} must be a list of addresses")
+        return list(filter(None, listed))
+    if not isinstance(value, str):
+        raise UserError(f"{path}: {key} must be an address, or off")
+    return value

@@ -40,15 +40,15 @@ def list_sections(name: str, items: Iterable[bytes | memoryview]) -> Sections:
 
 
 def posting_sections(
-    name: str, keys: NDArray[Any], counts: list[NDArray[Any]], matrix: csr_array, most: int
+    name: str, keys: NDArray[Any], counts: list[NDArray[Any]], matrix: csr_array, most: int, scale: int = 255
 ) -> Sections:
     """For Tables.postings. Each sorted key has one or two counts, and a column of weights from 0 to 1.
 
-    Only a column's `most` strongest rows are kept, and their weights are stored as bytes.
+    Only a column's `most` strongest rows are kept, and their weights are stored as bytes, times `scale`.
     """
     columns = matrix.tocsc()
     sizes = np.diff(columns.indptr)
-    strengths = np.ceil(np.minimum(columns.data, 1) * 255).astype(np.uint8)
+    strengths = np.ceil(np.minimum(columns.data * scale, 255)).astype(np.uint8)
     order = np.argsort(np.repeat(np.arange(len(sizes)) * 256, sizes) + (255 - strengths), kind="stable")
     order = order[np.arange(len(order)) - np.repeat(columns.indptr[:-1], sizes) < most]
     ends = np.cumsum(kept := np.minimum(sizes, most))

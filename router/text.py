@@ -2,6 +2,8 @@
 
 import os
 
+_SHELL_SAFE = dict.fromkeys(map(ord, "@%+=:,./-_"), "a")
+
 
 def printable(text: str) -> str:
     """The text with its control characters spelled out, so that a terminal shows them and obeys none."""
@@ -27,3 +29,18 @@ def first_word(line: str) -> tuple[str, str]:
 def with_tilde(path: str) -> str:
     home = os.path.expanduser("~")
     return f"~{path.removeprefix(home)}" if path.startswith(home + os.sep) else path
+
+
+def json_string(text: str) -> str:
+    # The json package's own encoder. The package itself imports re, and takes the hook's whole budget.
+    from _json import encode_basestring_ascii
+
+    return encode_basestring_ascii(text)
+
+
+def shell_line(words: list[str]) -> str:
+    """As shlex.join, which imports re."""
+    return " ".join(
+        word if word.isascii() and word.translate(_SHELL_SAFE).isalnum() else "'" + word.replace("'", "'\\''") + "'"
+        for word in words
+    )

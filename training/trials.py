@@ -8,7 +8,7 @@ from pathlib import Path
 
 from router.catalog.entry import UNTAUGHT, Entry
 from router.catalog.skill import parse_skill
-from router.index.fitting import write_index
+from router.index.fitting import index_sections
 from router.index.library import Library
 from router.index.profile import Profile
 from router.index.profiling import profile_of
@@ -24,6 +24,7 @@ from router.scoring.decision import rule_against
 from router.scoring.manner import manner_evidence
 from router.scoring.match import Evidence
 from router.scoring.query import Context, Query
+from router.table_writing import write_tables
 from training.suites import Row, read_skills, read_suites
 
 QUIET = ("no_skill", "turn", "chat")
@@ -59,7 +60,7 @@ class Workbench:
 
     def library(self, profiles: list[Profile]) -> Library:
         with tempfile.TemporaryDirectory() as scratch:
-            write_index(f"{scratch}/index", sorted(profiles, key=lambda profile: profile.name))
+            write_tables(f"{scratch}/index", index_sections(sorted(profiles, key=lambda profile: profile.name)))
             return Library(Index(f"{scratch}/index"), self.lexicon, View())
 
 

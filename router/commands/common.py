@@ -17,8 +17,25 @@ if TYPE_CHECKING:
     from router.catalog.listing import Listing
     from router.index.library import Library
     from router.index.profile import Profile
+    from router.registry.shelf import Shelf
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+index_option = click.option(
+    "--index",
+    type=click.Path(exists=True, dir_okay=False),
+    help="A registry index to use in place of the synced one.",
+)
+
+
+def host_option(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command `host`."""
+    return click.option(
+        "--host",
+        type=click.Choice(NAMES),
+        default="claude",
+        callback=lambda _context, _option, name: host_named(name),
+        help="Whose skills [claude].",
+    )(command)
 
 
 def host_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -27,10 +44,10 @@ def host_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--root", "roots", multiple=True, metavar="DIR", help="Scan this folder instead. Repeatable, in order."
     )
-    @click.option("--host", "host_name", type=click.Choice(NAMES), default="claude", help="Whose skills [claude].")
+    @host_option
     @functools.wraps(command)
-    def with_host(roots: tuple[str, ...], host_name: str, **others: object) -> None:
-        command(host=_roots(roots) if roots else host_named(host_name), **others)
+    def with_host(roots: tuple[str, ...], host: Host, **others: object) -> None:
+        command(host=_roots(roots) if roots else host, **others)
 
     return with_host
 
@@ -79,6 +96,14 @@ def current_library(host: Host, warns: bool = True) -> "Library":
     for problem in library.problems() if warns else ():
         warn(problem)
     return library
+
+
+def current_rows(index_file: str | None, installed: "Library") -> "Shelf":
+    """The registry rows on this machine, indexed first if need be."""
+    from router.registry.shelf import copies
+    from router.registry.shelving import current_shelf
+
+    return current_shelf(copies(index_file or ""), installed, _progress)
 
 
 def _progress(profiles: "Iterator[Profile]", total: int) -> "Iterator[Profile]":

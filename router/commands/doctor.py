@@ -9,6 +9,7 @@ import click
 from router.commands.common import current_library, host_options, json_option, report
 from router.health.finding import Finding
 from router.home import home
+from router.hosts import NAMES
 from router.hosts.claude.places import Places
 from router.hosts.host import Host
 from router.text import count, with_tilde
@@ -20,6 +21,7 @@ _HEADINGS = {
     "data": "Your own files",
     "broken": "Skills that cannot load as written",
     "shadowed": "Skills hidden by another of the same name",
+    "drift": "Installed packages",
     "barred": "Skills that the router never names",
     "frontmatter": "Frontmatter",
     "vague": "Descriptions too vague to match",
@@ -63,12 +65,14 @@ def _findings(host: Host) -> Iterator[Finding]:
     from router.health.files import file_findings
     from router.health.triggers import weaknesses
     from router.hosts.claude.checkup import setup_findings
+    from router.registry.drift import drift_findings
 
     if isinstance(host, Places):
         yield from setup_findings(host)
     library = current_library(host, warns=False)
     for problem in library.problems():
         yield Finding("data", home(), problem, "Mend or delete the file.", is_error=True)
+    yield from drift_findings(host) if host.name in NAMES else ()
     in_files = list(file_findings(host.scan(), [folder for folder, _ in host.skill_folders()]))
     yield from in_files
     not_to_try = {"", *(finding.path for finding in in_files if finding.is_error)}

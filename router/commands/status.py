@@ -31,7 +31,7 @@ def status(as_json: bool) -> None:
     entries = library.entries()
     origins, waiting = Counter(entry.origin for entry in entries), len(untaught(entries))
     history = History()
-    muted, learns = sorted(history.muted), library.view.settings["learn"] and not history.problem
+    muted, learns = sorted(history.muted), library.view.learns and not history.problem
     flawed = library.index.problems()
     hooks = [path for path in places.settings_files() if registered_commands(path)]
     routing, log = "on" if flag.is_on(places) else "off", home("hook.log")

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 class Host:
     name = ""  # As in --host.
     title = ""
+    after_install = ""  # What the user must do before the host sees a new skill.
 
     def __init__(self, project: str = "", sees_project: bool = True) -> None:
         self.project = os.path.abspath(project or ".")
@@ -26,6 +27,11 @@ class Host:
             folder for folder, origin in self.skill_folders() if origin != "project" or os.path.isdir(folder)
         ]
         return "\n".join([self.name, *folders])
+
+    @property
+    def options(self) -> list[str]:
+        """What an `sm` command needs in order to mean this host."""
+        return [] if self.name == "claude" else ["--host", self.name]
 
     def skill_folders(self) -> list[tuple[str, str]]:
         """Strongest first, each with its origin."""
@@ -49,6 +55,10 @@ class Host:
     def folders_trusted(self) -> set[str]:
         """The folders that the user has told the host itself to trust."""
         return set()
+
+    def available_plugins(self) -> list[tuple[str, str, list[str]]]:
+        """Those that the user could enable: name@marketplace, a description, and the repositories behind it."""
+        return []
 
     def seen_again(self) -> "Host":
         """For after a project folder may have been made."""

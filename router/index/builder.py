@@ -41,8 +41,9 @@ def refresh_index(source: Source, wait: bool, progress: Progress | None = None, 
 
 def build(changes: Changes, index: str, lexicon: str, progress: Progress | None, uses_workers: bool) -> str:
     """Writes the index, and the lexicon unless the cache has it. Returns the path of the lexicon used."""
-    from router.index.fitting import write_index
+    from router.index.fitting import index_sections
     from router.index.workers import read_profiles
+    from router.table_writing import write_tables
 
     view, base = changes.view, changes.base
     if base and base.basis == view.basis:
@@ -58,7 +59,8 @@ def build(changes: Changes, index: str, lexicon: str, progress: Progress | None,
     changed = [entry for entry in entries if entry.row() not in known]
     parsed = read_profiles(changed, lexicon, uses_workers)
     fresh = {profile.name: profile for profile in (progress(parsed, len(changed)) if progress else parsed)}
-    write_index(index, [fresh.get(entry.name) or reused.profile(known[entry.row()]) for entry in entries])
+    profiles = [fresh.get(entry.name) or reused.profile(known[entry.row()]) for entry in entries]
+    write_tables(index, index_sections(profiles))
     return lexicon
 
 

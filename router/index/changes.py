@@ -8,7 +8,7 @@ from router.catalog.source import Source
 from router.errors import UserError
 from router.home import home
 from router.index.view import MOST_CHECKED_FILES, View, all_views, view_path
-from router.settings import CAUTIOUS, read_settings
+from router.settings import read_settings
 from router.teaching import lessons
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
@@ -55,9 +55,9 @@ class Changes:
         self.scan.watch(home("config.yaml"))
         self.scan.watch(home(lessons.FILE))
         try:
-            self.view.settings = read_settings(home("config.yaml"))
+            self.view.learns = read_settings(home("config.yaml"))["learn"] is True
         except UserError as error:
-            self.view.settings = CAUTIOUS
+            self.view.learns = False  # Nothing is recorded that the file may have forbidden.
             self.view.problems.append(f"{error}. Learning is off until it is mended.")
         try:
             taught = lessons.read_lessons()

@@ -1,4 +1,4 @@
-"""Fits and writes an index. The heavy imports live here, and no message waits for them."""
+"""Fits an index. The heavy imports live here, and no message waits for them."""
 
 import marshal
 
@@ -9,25 +9,24 @@ from sklearn.preprocessing import normalize
 from router.index.profile import HEADLINE, SINGLE, Profile
 from router.index.store import rare_pair_holders
 from router.language.terms import key_of
-from router.table_writing import Sections, list_sections, posting_sections, spelling_sections, write_tables
+from router.table_writing import Sections, list_sections, posting_sections, spelling_sections
 
 # Postings only shortlist skills, which are then scored in full. Keeping the strongest holders
 # makes a message's cost independent of the library's size.
 STRONGEST_HOLDERS = 80
 
 
-def write_index(path: str, profiles: list[Profile]) -> None:
+def index_sections(profiles: list[Profile]) -> Sections:
     # A command file needs no frontmatter.
     flawed = [profile for profile in profiles if profile.problem and not profile.entry.is_command]
-    write_tables(
-        path,
+    return (
         _term_sections(profiles)
-        | _link_sections("concepts", [profile.concepts for profile in profiles])
-        | _link_sections("names", [dict.fromkeys(map(key_of, profile.spellings()), 1.0) for profile in profiles])
+        | link_sections("concepts", [profile.concepts for profile in profiles])
+        | link_sections("names", [dict.fromkeys(map(key_of, profile.spellings()), 1.0) for profile in profiles])
         | spelling_sections({word for profile in profiles for word in profile.wording.split()})
         | list_sections("problems", (f"{p.entry.path}: {p.problem}".encode(errors="replace") for p in flawed))
         | list_sections("entries", (marshal.dumps(profile.entry.row()) for profile in profiles))
-        | list_sections("profiles", (profile.packed for profile in profiles)),
+        | list_sections("profiles", (profile.packed for profile in profiles))
     )
 
 
@@ -52,11 +51,13 @@ def _term_sections(profiles: list[Profile]) -> Sections:
     return posting_sections("terms", keys, [holders, headliners], matrix / matrix.max(), STRONGEST_HOLDERS)
 
 
-def _link_sections(name: str, links: list[dict[int, float]]) -> Sections:
+def link_sections(
+    name: str, links: list[dict[int, float]], most: int = STRONGEST_HOLDERS, scale: int = 255
+) -> Sections:
     """Turns each skill's weighted keys into each key's skills."""
     flat = [(weight, number, key) for number, own in enumerate(links) for key, weight in own.items()]
     if not flat:
         return {}
     weights, owners, given = zip(*flat, strict=True)
     keys, columns, holders = np.unique(given, return_inverse=True, return_counts=True)
-    return posting_sections(name, keys, [holders], csr_array((weights, (owners, columns))), STRONGEST_HOLDERS)
+    return posting_sections(name, keys, [holders], csr_array((weights, (owners, columns))), most, scale)

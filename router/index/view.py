@@ -1,4 +1,4 @@
-"""A view: which index serves a source, the settings compiled in, and the paths whose change would outdate it."""
+"""A view: which index serves a source, the `learn` setting, and the paths whose change would outdate it."""
 
 import os
 from zlib import crc32
@@ -23,7 +23,7 @@ class View:
         self.built: tuple[Stamp, Stamp] = ((), ())  # The index file and the lexicon file, as they were written.
         self.watched: dict[str, Stamp] = {}
         self.switches: dict[str, list[str]] = {}
-        self.settings: dict[str, bool] = {}
+        self.learns = False
         self.problems: list[str] = []  # With the user's own files in $SM_HOME.
 
     @property

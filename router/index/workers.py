@@ -1,29 +1,44 @@
-"""Profiles many skill files, on several cores where that pays."""
+"""Profiles many skills, on several cores where that pays."""
 
 import functools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 from router.catalog.entry import Entry
+from router.catalog.skill import Skill, read_skill
 from router.index.profile import Profile
-from router.index.profiling import read_profile
+from router.index.profiling import profile_of
 from router.lexicon.store import Lexicon
 
-FILES_PER_WORKER = 200
+FILES_PER_WORKER, DESCRIPTIONS_PER_WORKER = 200, 1_000
 MOST_WORKERS = 4
 
 
+# A skill's entry, and its description where it has no file to read.
+Job = tuple[Entry, str | None]
+
+
 def read_profiles(entries: list[Entry], lexicon_path: str, uses_workers: bool) -> Iterator[Profile]:
-    workers = min(MOST_WORKERS, os.cpu_count() or 1, len(entries) // FILES_PER_WORKER)
-    if workers < 2 or not uses_workers:
-        lexicon = Lexicon(lexicon_path)
-        yield from (read_profile(entry, lexicon) for entry in entries)
+    return _profiles(
+        [(entry, None) for entry in entries], lexicon_path, len(entries) // FILES_PER_WORKER * uses_workers
+    )
+
+
+def described_profiles(jobs: Sequence[Job], lexicon_path: str) -> Iterator[Profile]:
+    return _profiles(jobs, lexicon_path, len(jobs) // DESCRIPTIONS_PER_WORKER)
+
+
+def _profiles(jobs: Sequence[Job], lexicon_path: str, worthwhile_workers: int) -> Iterator[Profile]:
+    workers, entries = min(MOST_WORKERS, os.cpu_count() or 1, worthwhile_workers), (entry for entry, _ in jobs)
+    if workers < 2:
+        yield from map(Profile, entries, map(functools.partial(_packed, Lexicon(lexicon_path)), jobs))
         return
     # Spawned, not forked: a forked worker would keep the builder's lock if the builder were killed.
     with ProcessPoolExecutor(workers, get_context("spawn"), _exit_with_parent) as pool:
-        yield from map(Profile, entries, pool.map(functools.partial(_packed, lexicon_path), entries, chunksize=25))
+        work = functools.partial(_packed_in_worker, lexicon_path)
+        yield from map(Profile, entries, pool.map(work, jobs, chunksize=max(25, len(jobs) // 200)))
 
 
 def _exit_with_parent() -> None:
@@ -41,5 +56,12 @@ def _exit_with_parent() -> None:
 _lexicon = functools.cache(Lexicon)
 
 
-def _packed(lexicon_path: str, entry: Entry) -> bytes:
-    return bytes(read_profile(entry, _lexicon(lexicon_path)).packed)
+def _packed_in_worker(lexicon_path: str, job: Job) -> bytes:
+    return _packed(_lexicon(lexicon_path), job)
+
+
+def _packed(lexicon: Lexicon, job: Job) -> bytes:
+    entry, description = job
+    return bytes(
+        profile_of(entry, read_skill(entry.path) if description is None else Skill(description), lexicon).packed
+    )

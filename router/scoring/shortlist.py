@@ -18,7 +18,7 @@ _SURROUNDINGS = 0.5
 _CONCEPTS = 0.5
 
 
-def shortlist(query: Query, library: Library) -> list[Match]:
+def shortlist(query: Query, library: Library, most: int = FINALISTS) -> list[Match]:
     share = _SURROUNDINGS * 20 / (20 + query.mass)
     terms = [(term, term.weight) for term in query.stems]
     terms += [(term, share * term.weight) for found in query.around.values() for term in found]
@@ -38,7 +38,7 @@ def shortlist(query: Query, library: Library) -> list[Match]:
         profile = library.profile(number)
         if profile and library.competes(profile):
             profiles.append(profile)
-            if len(profiles) == FINALISTS:
+            if len(profiles) == most:
                 break
         elif profile and not profiles and not query.left_out and Match(query, profile).headline:
             query.left_out = f"{profile.name} {library.gate.barrier(profile)}"
@@ -49,7 +49,7 @@ def shortlist(query: Query, library: Library) -> list[Match]:
     ]
     unindexed = [Match(query, profile) for profile in library.unindexed if library.competes(profile)]
     unindexed.sort(key=lambda match: -dot(match.stems) / sqrt(match.profile.norm + 1))
-    return [Match(query, profile) for profile in profiles] + unindexed[:FINALISTS]
+    return [Match(query, profile) for profile in profiles] + unindexed[:most]
 
 
 def _totals(postings: list[tuple[float, Postings]]) -> dict[int, float]:

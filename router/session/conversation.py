@@ -29,6 +29,9 @@ class Conversation:
         self.awaited: list[str] = []  # The skill last named, until the model invokes it.
         self.counted: list[str] = []  # The invocations that `sm stats` has been told of.
         self.uncovered: list[tuple[Task, list[str]]] = []  # Tasks that no skill covered, with their hashed terms.
+        self.asked: list[
+            tuple[Task, set[str]]
+        ] = []  # Tasks that a package was offered for, with the rows that fit.
         self.has_offered_new_skill = False
         self.paused = False
         self.offset = 0  # How much of the transcript has been read.

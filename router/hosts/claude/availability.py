@@ -17,7 +17,7 @@ NOTICE_SECONDS = 5
 class ClaudeGate(Gate):
     def __init__(self, library: Library, places: Places, conversation: Conversation) -> None:
         self.history = History()
-        self.past_use = Learnt(self.history.key if library.view.settings["learn"] else "", places.root)
+        self.past_use = Learnt(self.history.key if library.view.learns else "", places.root)
         super().__init__(places, library.view.switches)
         self._places = places
         self._conversation = conversation

@@ -18,6 +18,7 @@ from router.text import count, first_word
 HELP = """\
 /sm DESCRIPTION     pick the best skill for this task, whatever its score
 /sm list            show the installed skills; /skill NAME calls one
+/sm --search PHRASE look for a skill that is not installed
 /sm why [NAME]      explain the last decision, or why NAME lost
 /sm wrong [NAME]    the last pick was wrong; NAME was right
 /sm mute NAME       never name this skill; /sm unmute NAME undoes it
@@ -31,6 +32,8 @@ def answer_sm(line: str, places: Places, conversation: Conversation, transcript:
     verb, name = first_word(line)
     if verb.lower() == "teach" and not name:
         return start_teaching(turn)
+    if verb == "--search":
+        return _search(name, turn)
     try:
         # A skill's name may hold spaces; any other run of words makes the line a description.
         is_one_name = len(name.split(None, 1)) < 2 or turn.library.find(name[:300]) is not None
@@ -38,6 +41,17 @@ def answer_sm(line: str, places: Places, conversation: Conversation, transcript:
     except (UserError, OSError) as error:
         answer = str(error)
     return Reply(answer=answer) if answer else _force(line, turn)
+
+
+def _search(phrase: str, turn: Turn) -> Reply:
+    """The model runs the search, because the hook never uses the network."""
+    from router.registry.finding import normalised
+    from router.registry.protocol import search_note
+
+    if not phrase:
+        return Reply(answer="Say what to look for: /sm --search PHRASE")
+    is_ready = phrase.isascii() and len(phrase.split()) <= 6 and len(normalised(phrase)) >= 3
+    return Reply("Searching for a skill.", search_note(normalised(phrase) if is_ready else "", turn.places.options))
 
 
 def _control(verb: str, name: str, turn: Turn) -> str:

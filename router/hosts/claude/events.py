@@ -17,13 +17,17 @@ if TYPE_CHECKING:
 Event = dict[str, object]
 
 
-def answer(event: Event) -> Reply:
+def answer(event: Event, discovers: bool) -> Reply:
     places = Places(os.environ.get("CLAUDE_PROJECT_DIR") or text(event.get("cwd")))
     kind = event.get("hook_event_name", "UserPromptSubmit")
     if kind == "UserPromptSubmit":
-        return _on_prompt(event, places)
+        return _on_prompt(event, places, discovers)
     if kind == "SessionStart":
         _on_start(event, places)
+        if discovers and _is_attended() and flag.is_on(places):
+            from router.registry.protocol import standing_protocol
+
+            return Reply(note=standing_protocol(places.options), event="SessionStart")
     elif kind == "ConfigChange":
         from router.launching import start_builder
 
@@ -33,7 +37,11 @@ def answer(event: Event) -> Reply:
     return Reply()
 
 
-def _on_prompt(event: Event, places: Places) -> Reply:
+def _is_attended() -> bool:
+    return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+
+
+def _on_prompt(event: Event, places: Places, discovers: bool) -> Reply:
     prompt, transcript = text(event.get("prompt")), text(event.get("transcript_path"))
     command, arguments = first_word(prompt)
     is_call = command == "/skill" and _owns_skill_command(places)
@@ -58,7 +66,7 @@ def _on_prompt(event: Event, places: Places) -> Reply:
         if conversation.paused:
             conversation.remember(prompt, "routing is paused in this conversation; /sm on resumes it", [])
             return Reply()
-        reply = _route(prompt, places, conversation, transcript)
+        reply = _route(prompt, places, conversation, transcript, discovers)
     stopwatch.lap("scoring, so the machine is probably busy")
     reply.notices += stopwatch.warning()
     record(*reply.outcome, stopwatch.seconds)
@@ -84,7 +92,7 @@ def _on_call(prompt: str, places: Places, conversation: "Conversation", transcri
     return reply
 
 
-def _route(prompt: str, places: Places, conversation: "Conversation", transcript: str) -> Reply:
+def _route(prompt: str, places: Places, conversation: "Conversation", transcript: str, discovers: bool) -> Reply:
     from router.language.request import Request
     from router.language.rules import is_remark, reason_for_silence, slash_command
 
@@ -102,7 +110,7 @@ def _route(prompt: str, places: Places, conversation: "Conversation", transcript
     from router.scoring.decision import decide
 
     turn = Turn(places, conversation, transcript)
-    attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+    attended = _is_attended()
     decision = decide(request, turn.context(), turn.library, attended)
     is_repeat = decision.skill is not None and turn.is_loaded(decision.skill)
     turn.remember(prompt, decision, is_remark(request) and not decision.skill)
@@ -115,7 +123,12 @@ def _route(prompt: str, places: Places, conversation: "Conversation", transcript
     elif attended and decision.is_uncovered and turn.library.is_complete:
         from router.hosts.claude.offer import offer_new_skill
 
-        reply = offer_new_skill(request, decision.query, turn) or reply
+        offer = offer_new_skill(request, decision.query, turn)
+        if discovers and not offer:
+            from router.hosts.claude.suggest import suggest_package
+
+            offer = suggest_package(request, decision.query, turn)
+        reply = offer or reply
     reply.notices += unreported(turn.library.problems())
     if (
         attended

@@ -60,6 +60,11 @@ class Places(Host):
 
         return barrier_in_settings(entry, alias, switches)
 
+    def available_plugins(self) -> list[tuple[str, str, list[str]]]:
+        from router.hosts.claude.marketplaces import available_plugins
+
+        return available_plugins(self)
+
     def folders_trusted(self) -> set[str]:
         from router.catalog.scan import Scan
         from router.shapes import mapping

@@ -40,7 +40,7 @@ class Turn:
         self.gate = as_the_host_sees(self.library, places, conversation)
         stopwatch.lap("checking the skill folders, which may be on a slow disk or changing all the time")
         self.history = self.gate.history
-        self.learns = self.library.view.settings["learn"]
+        self.learns = self.library.view.learns
         self.messages = recent_messages(conversation, transcript)
         # Messages sent while routing was off are in the transcript, but were never seen here.
         self.follows_last_request = not self.messages or checksum(self.messages[-1]) == conversation.last_message

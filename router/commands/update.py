@@ -1,0 +1,110 @@
+"""`sm update` and `sm remove`."""
+
+import contextlib
+import os
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from router.commands.common import current_library, current_rows, host_option, json_option, report
+from router.commands.consent import Question, description_of, expect_option, facts_of, force_option
+from router.errors import UserError
+from router.hosts.host import Host
+
+if TYPE_CHECKING:
+    from router.registry.lock import Installed
+    from router.registry.policy import Policy
+    from router.registry.shelf import Shelf
+
+project_option = click.option("--project", is_flag=True, help="The one in this project, not the user's.")
+
+
+@click.command()
+@click.argument("name", required=False)
+@project_option
+@force_option
+@expect_option
+@host_option
+@json_option
+def update(name: str | None, project: bool, force: bool, expect: str, host: Host, as_json: bool) -> None:
+    """Fetch installed skills again, scan them, show what changed, and update on your yes. Your edits are kept.
+
+    Example: sm update pdf
+    """
+    from router.registry.lock import installed_here, installed_named
+    from router.registry.policy import Policy
+
+    if expect and not name:
+        raise click.UsageError("--expect goes with a NAME")
+    policy, shelf = Policy(), current_rows("", current_library(host))
+    chosen = [installed_named(name, host, project)] if name else installed_here(host)
+    results = []
+    for old in chosen:
+        try:
+            facts, lines = _update(old, policy, shelf, force, expect, as_json)
+        except (UserError, OSError) as error:
+            facts, lines = {"name": old.name, "status": "failed", "detail": str(error)}, [f"{old.name}: {error}"]
+        results.append(facts)
+        if not as_json:
+            report(False, {}, lines)
+    current_library(host)
+    if as_json or not chosen:
+        report(as_json, {"skills": results}, ["sm install has installed nothing here."])
+    sys.exit(any(result["status"] in ("failed", "needs_confirmation") for result in results))
+
+
+def _update(
+    old: "Installed", policy: "Policy", shelf: "Shelf", force: bool, expect: str, as_json: bool
+) -> tuple[dict[str, object], list[str]]:
+    from router.hosts import host_named
+    from router.registry import journal
+    from router.registry.placing import UPSTREAM, place
+    from router.registry.review import changes, review
+
+    found = review(old.package, policy, shelf)
+    if found.bundle.hash == old.hash:
+        return {"status": "current", **facts_of(found)}, [f"{old.name} is up to date."]
+    if found.bundle.name != old.name:
+        raise UserError(f"its source now names it {found.bundle.name}. Remove it, and install that.")
+    changed = changes(old, found.bundle)
+    question = Question(found, policy, [*description_of(found), *changed], force, expect)
+    question.put("update", [old.name, *["--project"] * bool(old.project), *host_named(old.host).options], as_json)
+    facts = {**facts_of(found), "changes": changed}
+    if not question.is_yes:
+        return {"status": "needs_confirmation", **facts, "command": question.command}, question.lines
+    new = found.record(old.host, old.project, old.matched)
+    kept = place(found.bundle, new, old)
+    journal.record(policy, "update", str(found.package))
+    notes = [
+        f"Your {path} is kept; the new one is beside it, as {os.path.basename(path)}{UPSTREAM}." for path in kept
+    ]
+    return {"status": "updated", **facts, "kept": kept}, [*question.lines, f"Updated {old.name}.", *notes]
+
+
+@click.command()
+@click.argument("name")
+@project_option
+@click.option("--force", is_flag=True, help="Remove it although you have edited its files.")
+@host_option
+@json_option
+def remove(name: str, project: bool, force: bool, host: Host, as_json: bool) -> None:
+    """Remove a skill that sm installed. Files that you added to it stay.
+
+    Example: sm remove pdf
+    """
+    from router.registry import journal
+    from router.registry.lock import installed_named
+    from router.registry.placing import take_out
+    from router.registry.policy import Policy
+
+    installed = installed_named(name, host, project)
+    is_left = take_out(installed, force)
+    with contextlib.suppress(UserError):  # A damaged policy stops installs, not removals.
+        journal.record(Policy(), "remove", str(installed.package))
+    left = [f"What sm did not install is still in {installed.folder}"] if is_left else []
+    report(
+        as_json,
+        {"removed": installed.name, "path": installed.folder, "left": is_left},
+        [f"Removed {installed.name}.", *left],
+    )

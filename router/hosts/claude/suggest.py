@@ -1,0 +1,49 @@
+"""Has the model ask about a registry's skill, for a task that nothing installed covers. No network is used."""
+
+from router.errors import UserError
+from router.hosts.claude.replies import Reply
+from router.hosts.claude.turn import Turn
+from router.language.request import Request
+from router.registry.confidence import best_for_message
+from router.registry.shelf import copies, open_shelf
+from router.scoring.query import Query
+from router.scoring.recurrence import is_correction, likeness, task_of
+
+MOST_QUESTIONS = 3
+
+
+def suggest_package(request: Request, query: Query, turn: Turn) -> Reply | None:
+    conversation = turn.conversation
+    if len(conversation.asked) >= MOST_QUESTIONS or is_correction(request) or not (files := copies()):
+        return None
+    if not (shelf := open_shelf(files, turn.library)):
+        from router.launching import start_builder
+
+        start_builder([*turn.places.arguments, "shelf"])
+        return None
+    rows = [shelf.row_of(profile) for _, profile in best_for_message(request, shelf.library)]
+    if not (rows := [row for row in rows if row.is_described]):
+        return None
+    # A task goes on over several messages, and each may find another row.
+    task, names = task_of(request, query, turn.gate.past_use.hash), {row.name for row in rows}
+    if any(names & earlier_names or likeness(earlier, task) >= 0 for earlier, earlier_names in conversation.asked):
+        return None
+    from router.registry import journal
+    from router.registry.declines import declined
+    from router.registry.offer import Offer
+    from router.registry.policy import DENY, Policy
+    from router.registry.protocol import question_note
+
+    try:
+        policy, hidden = Policy(), declined()
+    except UserError:
+        return None  # sm doctor names the damaged file.
+    offers = [Offer(row, policy, row.name.replace("-", " ")[:60], turn.places.options) for row in rows]
+    # After a no, the next-best row for the same task would be nagging.
+    if any(offer.package.identity in hidden or turn.library.find(offer.row.name) for offer in offers):
+        return None
+    if not (offer := next((offer for offer in offers if offer.decision != DENY), None)):
+        return None
+    conversation.asked.append((task, names))
+    journal.record(policy, "question", offer.row.pkg, outcome="hook")
+    return Reply(f"No installed skill fits; the registry has {offer.row.pkg}.", question_note(offer))

@@ -1,0 +1,77 @@
+"""How likely it is that a registry row deserves a question. training/offers.py fits the weights.
+
+The evidence is the router's own, less the lead over rivals: among thousands of rows, several fit equally well.
+"""
+
+from math import exp, log1p
+
+from router.index.library import Library
+from router.index.profile import NAME, Profile
+from router.language.background import usage
+from router.language.request import Request
+from router.language.terms import stems
+from router.registry import weights
+from router.scoring.curves import Candidate
+from router.scoring.manner import manner_evidence
+from router.scoring.match import Evidence, Match
+from router.scoring.query import Context, Query
+from router.scoring.shortlist import shortlist
+
+FOR_A_PHRASE, FOR_A_MESSAGE = 0.5, 0.7
+SHORTLISTED = 6
+_OF_THE_MESSAGE = (
+    "length",
+    "phrasing",
+    "follow_up",
+    "opens_as_follow_up",
+    "definite",
+    "chat",
+    "code",
+    "concept_share",
+)
+
+
+def evidence(candidate: Candidate) -> Evidence:
+    match, query, profile = candidate.match, candidate.match.query, candidate.profile
+    asked = {term.text for term in (*query.stems, *query.around["files"])}
+    named = next((phrase[2] for phrase in profile.phrases if phrase[0] == "name"), ())
+    spoken_of = asked | {term.text for term in match.gained}
+    opening = stems(profile.wording.split()[:14])
+    return {
+        **candidate.evidence["trigger"],
+        **candidate.evidence["intent"],
+        "files": candidate.evidence["domain"].get("files", 0),
+        "products": candidate.evidence["domain"].get("products", 0),
+        "in_name": sum([term.weight for term, _, places in match.stems if places & NAME]) / (query.mass or 1),
+        # A skill for one vendor or one niche does not fit a request that gives no sign of it.
+        "unasked_name": log1p(sum([usage(stem).rarity for stem in named if stem not in spoken_of])),
+        "unasked_product": max([usage(stem).proper for stem in named if stem not in asked], default=0),
+        "unasked_opening": min(2, sum([usage(stem).proper ** 2 for stem in opening if stem not in asked])),
+    }
+
+
+def message_evidence(request: Request, query: Query) -> Evidence:
+    manner = manner_evidence(request, query, [], 0)
+    return {name: manner[name] for name in _OF_THE_MESSAGE}
+
+
+def chance(found: Evidence, curve: dict[str, float]) -> float:
+    return 1 / (
+        1 + exp(min(50, -curve["bias"] - sum([curve.get(name, 0) * value for name, value in found.items()])))
+    )
+
+
+def confidences(phrase: str, profiles: list[Profile], library: Library) -> list[float]:
+    query = Query(Request(phrase), Context(), library) if profiles else None
+    return [chance(evidence(Candidate(Match(query, p), False)), weights.PHRASE) if query else 0 for p in profiles]
+
+
+def best_for_message(request: Request, library: Library) -> list[tuple[float, Profile]]:
+    """The rows that are likely enough, the likeliest first."""
+    query = Query(request, Context(), library)
+    common = message_evidence(request, query)
+    found = [
+        (chance(evidence(Candidate(match, False)) | common, weights.MESSAGE), match.profile)
+        for match in shortlist(query, library, SHORTLISTED)
+    ]
+    return sorted((pair for pair in found if pair[0] >= FOR_A_MESSAGE), key=lambda pair: -pair[0])

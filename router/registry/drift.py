@@ -1,0 +1,38 @@
+"""What `sm doctor` says of installed packages and of the policy."""
+
+import os
+from collections.abc import Iterator
+
+from router.errors import UserError
+from router.health.finding import Finding
+from router.home import home
+from router.hosts.host import Host
+from router.registry import declines, lock, policy
+
+
+def drift_findings(host: Host) -> Iterator[Finding]:
+    rules, installed = None, []
+    for name in (policy.FILE, lock.FILE, declines.FILE):
+        try:
+            if name == policy.FILE:
+                rules = policy.Policy()
+            elif name == lock.FILE:
+                installed = lock.installed_here(host)
+            else:
+                declines.declined()
+        except UserError as error:
+            yield Finding("data", home(name), str(error), "Mend or delete the file.", is_error=True)
+    for skill in installed:
+        if not os.path.lexists(skill.folder):
+            remedy = f"sm install --locked restores it, and sm remove {skill.name} forgets it."
+            yield Finding("drift", skill.folder, f"{skill.name} is in the lock, but missing", remedy)
+        elif differing := [*skill.changed(), *skill.added()]:
+            problem = f"{skill.name} has drifted from the lock: {', '.join(differing[:5])} changed"
+            remedy = (
+                f"sm update keeps such edits. To drop them: sm remove {skill.name} --force, and install it again."
+            )
+            yield Finding("drift", skill.folder, problem, remedy)
+        if rules and (denial := rules.denial(skill.package)):
+            yield Finding(
+                "drift", skill.folder, f"{skill.name} is installed, but {denial}", f"Run: sm remove {skill.name}"
+            )

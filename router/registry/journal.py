@@ -1,0 +1,66 @@
+"""The log of finds, questions and answers: JSON Lines at the policy's `log.path`. It holds no message."""
+
+import os
+import time
+
+from jiter import from_json
+
+from router.home import log_failure, private_path, write_atomically
+from router.registry.policy import Policy
+from router.session.history import moment
+from router.shapes import mapping, text
+from router.stored import data_lock
+from router.text import json_string
+
+FORMAT = 1
+
+
+def record(policy: Policy, event: str, pkg: str = "", phrase: str = "", outcome: str = "") -> None:
+    facts = {"ts": moment(time.time()), "event": event, "pkg": pkg, "phrase": phrase, "outcome": outcome}
+    line = ", ".join([f'"format": {FORMAT}', *(f'"{key}": {json_string(value)}' for key, value in facts.items())])
+    try:
+        private_path("")
+        os.makedirs(os.path.dirname(policy.path), exist_ok=True)
+        with data_lock():
+            _drop_old(policy)
+            with open(policy.path, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+                file.write(f"{{{line}}}\n".encode())
+    except OSError as error:
+        log_failure(error)
+
+
+def entries(policy: Policy) -> list[dict[str, object]]:
+    """Oldest first."""
+    found, oldest = map(_parsed, _lines(policy)), _oldest_kept(policy)
+    return [entry for entry in found if entry and text(entry.get("ts")) >= oldest]
+
+
+def _lines(policy: Policy, most_bytes: int = -1) -> list[bytes]:
+    if not os.path.isfile(policy.path):
+        return []
+    with open(policy.path, "rb") as file:
+        return file.readlines(most_bytes)
+
+
+def _parsed(line: bytes) -> dict[str, object]:
+    """Empty unless the line is one of ours."""
+    try:
+        entry = mapping(from_json(line))
+    except ValueError:
+        return {}
+    return entry if entry.get("format") == FORMAT and "event" in entry else {}
+
+
+def _oldest_kept(policy: Policy) -> str:
+    return moment(max(0, time.time() - min(policy.retention_days, 36_500) * 86_400))
+
+
+def _drop_old(policy: Policy) -> None:
+    """Lines that are not ours stay: `log.path` may name a file that holds more."""
+    oldest = _oldest_kept(policy)
+
+    def is_old(line: bytes) -> bool:
+        return (text(_parsed(line).get("ts")) or oldest) < oldest
+
+    if any(map(is_old, _lines(policy, 1000))):
+        write_atomically(policy.path, b"".join([line for line in _lines(policy) if not is_old(line)]))

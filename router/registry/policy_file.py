@@ -1,0 +1,96 @@
+"""Reads policy.yaml strictly: a key that is misspelt, doubled or of the wrong type is an error at its line."""
+
+import os
+from collections.abc import Iterator, Mapping
+
+import yaml
+
+from router.catalog.frontmatter import read_mapping
+from router.errors import UserError
+from router.registry.package import parse_name
+from router.settings import TRUTHS, read_small_file
+
+# A setting's name in a Policy is the last part of its key.
+KEYS = (
+    *("trust.allowlist", "trust.auto_install", "trust.deny_skills", "trust.deny_publishers"),
+    *("trust.auto_threshold.min_installs", "trust.auto_threshold.require_clean_scan"),
+    *("scan.deny_if_contains", "scan.max_archive_kb", "log.path", "log.retention_days"),
+)
+
+
+def read_policy(path: str, defaults: Mapping[str, object]) -> dict[str, object]:
+    settings: dict[str, object] = {}
+    try:
+        read_mapping(source := read_small_file(path))  # For its checks of syntax and depth.
+        for key, node in _leaves(yaml.compose(source, yaml.BaseLoader), ""):
+            name = key.rpartition(".")[2]
+            if name in settings:
+                raise _fault(node, f"{key} is given twice")
+            settings[name] = _value(key, node, defaults[name])
+    except ValueError as error:
+        raise UserError(f"{path}, {error}. Nothing is installed until it is mended.") from error
+    if "path" in settings:
+        settings["path"] = os.path.join(os.path.dirname(path), os.path.expanduser(str(settings["path"])))
+    return settings
+
+
+def _fault(node: yaml.Node, problem: str) -> ValueError:
+    return ValueError(f"line {node.start_mark.line + 1}: {problem}")
+
+
+def _is_empty(node: yaml.Node) -> bool:
+    return isinstance(node, yaml.ScalarNode) and node.value in ("", "~", "null")
+
+
+def _leaves(node: yaml.Node | None, prefix: str) -> Iterator[tuple[str, yaml.Node]]:
+    if node is None or _is_empty(node):
+        return
+    if not isinstance(node, yaml.MappingNode):
+        raise _fault(node, f"{prefix.rstrip('.') or 'the file'} must hold `key: value` lines")
+    for name, value in node.value:
+        key = f"{prefix}{name.value}"
+        if key in KEYS:
+            yield key, value
+        elif any(known.startswith(f"{key}.") for known in KEYS):
+            yield from _leaves(value, f"{key}.")
+        elif key != "version":
+            raise _fault(name, f"{key} is not a setting; the settings are {', '.join(KEYS)}")
+
+
+def _value(key: str, node: yaml.Node, default: object) -> object:
+    if isinstance(default, list):
+        return (
+            []
+            if _is_empty(node)
+            else [_item(key, item) for item in (node.value if isinstance(node, yaml.SequenceNode) else [node])]
+        )
+    if _is_empty(node):
+        return default
+    given = node.value if isinstance(node, yaml.ScalarNode) else ""
+    if isinstance(default, bool):
+        if given.lower() not in TRUTHS:
+            raise _fault(node, f"{key} must be true or false")
+        return TRUTHS[given.lower()]
+    if isinstance(default, int):
+        if not given.replace("_", "").isdecimal():
+            raise _fault(node, f"{key} must be a whole number, in digits only")
+        return int(given.replace("_", ""))
+    if not given:
+        raise _fault(node, f"{key} must be a path")
+    return given
+
+
+def _item(key: str, node: yaml.Node) -> str:
+    if not isinstance(node, yaml.ScalarNode) or not node.value.strip():
+        raise _fault(node, f"each item of {key} must be text")
+    text: str = node.value
+    if key == "scan.deny_if_contains":
+        return text
+    if "," in text or not text.isascii() or len(text.strip().partition("@")[0].split()) > 1:
+        raise _fault(node, f"{text} is not one name; write {key} as a list, such as [one, another]")
+    if key == "trust.deny_skills":
+        try:
+            parse_name(text.strip())
+        except UserError as error:
+            raise _fault(node, f"{text} is not a package, such as owner/repo@skill") from error
+    return text.strip()

@@ -1,0 +1,84 @@
+"""Fetches a package, scans it and applies the policy. Every way into a skills folder starts here."""
+
+import difflib
+import os
+import time
+from dataclasses import dataclass
+
+from router.registry import journal
+from router.registry.bundle import Bundle, fetch
+from router.registry.lock import Installed
+from router.registry.package import Package
+from router.registry.policy import DENY, Policy
+from router.registry.row import Row
+from router.registry.scan import scan
+from router.registry.shelf import Shelf
+from router.registry.tree import Denied
+from router.session.history import moment
+
+MOST_DIFF_LINES = 200
+
+
+@dataclass
+class Review:
+    package: Package  # With its skill named.
+    bundle: Bundle
+    row: Row | None
+    advisories: list[str]
+    decision: str  # ASK or AUTO: a denial raises.
+    reason: str
+
+    def record(self, host: str, project: str, matched: str) -> Installed:
+        package, bundle = self.package, self.bundle
+        return Installed(
+            *(bundle.name, host, project, package.source, package.subpath, package.skill, package.ref),
+            *(bundle.commit, bundle.hash, matched, moment(time.time()), bundle.hashes),
+        )
+
+
+def review(package: Package, policy: Policy, shelf: Shelf, commit: str = "") -> Review:
+    try:
+        return _review(package, policy, shelf, commit)
+    except Denied:
+        journal.record(policy, "refused", str(package))
+        raise
+
+
+def _review(package: Package, policy: Policy, shelf: Shelf, commit: str) -> Review:
+    if denial := policy.denial(package):
+        raise Denied(denial)
+    bundle = fetch(package, policy.max_archive_kb * 1024, commit)
+    asked_for, package.skill = package.identity, bundle.names[0]
+    if denial := policy.denial(package, bundle.names):
+        raise Denied(denial)
+    report = scan(bundle, policy.deny_if_contains)
+    if report.findings:
+        raise Denied(f"the scan of {package} found {'; '.join(report.findings[:10])}")
+    row = shelf.lookup(package.identity) or shelf.lookup(asked_for)
+    decision, reason = policy.rule(package, row, "clean", report.advisories)
+    if decision == DENY:
+        raise Denied(reason)
+    return Review(package, bundle, row, report.advisories, decision, reason)
+
+
+def changes(old: Installed, bundle: Bundle) -> list[str]:
+    """What an update brings, with a diff of each text file against the installed one."""
+    lines, diffs = [], []
+    hashes = bundle.hashes
+    for path in sorted(old.files.keys() | hashes.keys()):
+        if old.files.get(path) == hashes.get(path):
+            continue
+        kind = "added" if path not in old.files else "changed" if path in hashes else "removed"
+        is_edited = path in old.files and not old.is_intact(path)
+        lines.append(f"  {kind}: {path}" + " (you changed it too, and yours is kept)" * is_edited)
+        before, after = b"", bundle.files.get(path, b"")
+        if os.path.isfile(f"{old.folder}/{path}"):
+            with open(f"{old.folder}/{path}", "rb") as file:
+                before = file.read(200_000)
+        if after and b"\0" not in before + after:
+            texts = [content[:200_000].decode(errors="replace").splitlines()[:2000] for content in (before, after)]
+            diffs += [
+                f"  {line}" for line in difflib.unified_diff(texts[0], texts[1], path, path, n=1, lineterm="")
+            ]
+    more = [f"  ... and {len(diffs) - MOST_DIFF_LINES:,} more lines"] if len(diffs) > MOST_DIFF_LINES else []
+    return lines + diffs[:MOST_DIFF_LINES] + more

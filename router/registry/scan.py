@@ -1,0 +1,86 @@
+"""Reads a package for what is plainly harmful (findings) and what is merely suspicious (advisories)."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from router.catalog import frontmatter
+from router.registry import signs
+from router.registry.bundle import Bundle
+from router.shapes import mapping
+
+FORBIDDEN = ("hooks/", ".mcp.json", ".lsp.json")
+_DOCUMENTS = (".md", ".markdown", ".mdx", ".txt", ".rst")
+# Pictures and fonts cannot be read as text either, and are no news.
+_MEDIA = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"wOFF", b"wOF2")
+_HOOKS_KEY = re.compile(r"""^["']?hooks["']?[ \t]*:""", re.MULTILINE | re.IGNORECASE)
+_PLUGIN_CODE = re.compile(r'"(?:hooks|mcpServers|lspServers|monitors)"|\\u00')
+# Claude Code runs these when the skill loads, so they are scripts and not documentation.
+_RUN_ON_LOAD = re.compile(r"(?<![^\s(])!`([^`\n]{1,2000})`|^```!\s*\n((?:(?!```).*\n){1,200})", re.MULTILINE)
+
+
+@dataclass
+class Report:
+    findings: list[str] = field(default_factory=list)
+    advisories: list[str] = field(default_factory=list)
+
+
+def scan(bundle: Bundle, own_patterns: list[str]) -> Report:
+    report = Report(advisories=[f"{path}: a submodule or a dangling link, left out" for path in bundle.left_out])
+    for path, content in sorted(bundle.files.items()):
+        for is_finding, note in dict.fromkeys(_read_file(path, content, path in bundle.executables, own_patterns)):
+            (report.findings if is_finding else report.advisories).append(f"{path}: {note}")
+    return report
+
+
+def _read_file(
+    path: str, content: bytes, is_executable: bool, own_patterns: list[str]
+) -> Iterator[tuple[bool, str]]:
+    # Without its zero bytes, UTF-16 text and the strings of a program can be searched too.
+    text = content.replace(b"\0", b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    is_document = path.lower().endswith(_DOCUMENTS) and not text.startswith("#!")
+    yield from ((True, f"{pattern} is forbidden") for pattern in FORBIDDEN if _matches(pattern, path, ""))
+    yield from (
+        (True, f"matches your pattern {pattern!r}") for pattern in own_patterns if _matches(pattern, path, text)
+    )
+    is_binary = b"\0" in content
+    if is_binary and (is_executable or not content.startswith(_MEDIA)):
+        yield False, "could not be read as text"
+    if is_document or not is_binary:
+        yield from signs.hidden_text(text)
+    if path.lower().endswith(".claude-plugin/plugin.json"):
+        runs_code = bool(_PLUGIN_CODE.search(text))
+        yield runs_code, "makes the skill a plugin" + " with hooks or servers" * runs_code
+    if is_document:
+        yield from _read_document(path, text)
+    else:
+        yield from signs.in_script(text)
+
+
+def _matches(pattern: str, path: str, text: str) -> bool:
+    """A pattern that ends in / is a folder, one that starts with a dot is a file's name or ending, any other is text."""
+    if pattern.endswith("/") and "://" not in pattern:
+        return f"/{pattern.lstrip('/')}".lower() in f"/{path}".lower()
+    if pattern.startswith(".") and "/" not in pattern:
+        return posixpath.basename(path).lower().endswith(pattern.lower())
+    return pattern.lower() in text.lower()
+
+
+def _read_document(path: str, text: str) -> Iterator[tuple[bool, str]]:
+    keys, body, _ = frontmatter.split(text)
+    head = text[: len(text) - len(body)] or (
+        text if text.startswith("---") and posixpath.basename(path) == "SKILL.md" else ""
+    )
+    if "hooks" in keys or "<<" in keys or _HOOKS_KEY.search(head):
+        yield True, "its frontmatter has hooks, which run commands"
+    if tools := keys.get("allowed-tools") or mapping(keys.get("metadata")).get("allowed-tools"):
+        named = " ".join(map(str, tools)) if isinstance(tools, list) else str(tools)
+        yield False, f"asks to use tools without permission: {named[:80]}"
+    for inline, block in _RUN_ON_LOAD.findall(body) if posixpath.basename(path) == "SKILL.md" else ():
+        yield False, "runs a command when it loads"
+        yield from signs.in_script(inline or block)
+    yield from (
+        (False, f"documents a command that {note}") for is_finding, note in signs.in_script(text) if is_finding
+    )
+    yield from signs.in_instructions(text)

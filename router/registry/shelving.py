@@ -1,0 +1,92 @@
+"""Builds a shelf from copies of registry indexes."""
+
+import marshal
+import os
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from router import stored
+from router.catalog.entry import UNTAUGHT, Entry, stamp
+from router.errors import UserError
+from router.home import home, private_path, remove, write_atomically
+from router.index.library import Library
+from router.language.terms import key_of, stems, words
+from router.locks import Locked
+from router.registry.index_file import parse_index
+from router.registry.package import parse_name
+from router.registry.row import Row
+from router.registry.shelf import COPIES, K1, MAIN_COPY, B, Shelf, open_shelf, shelf_path
+
+if TYPE_CHECKING:
+    from router.index.builder import Progress
+    from router.table_writing import Sections
+
+MOST_SHELVES = 3
+LONGEST_WAIT_SECONDS = 180
+
+
+def current_shelf(
+    files: list[str], installed: Library, progress: "Progress | None" = None, wait: bool = True
+) -> Shelf:
+    """Builds it if need be. Without `wait`, raises TimeoutError if another process is doing that."""
+    if not files:
+        return Shelf("", installed)
+    if shelf := open_shelf(files, installed):
+        return shelf
+    with Locked(folder := private_path("cache", "shelves", ""), LONGEST_WAIT_SECONDS if wait else 0):
+        path = shelf_path(files, installed)
+        if not open_shelf(files, installed):
+            rows = _rows_in(files)
+            for old in sorted(os.scandir(folder), key=lambda file: -file.stat().st_mtime)[2 * MOST_SHELVES - 2 :]:
+                remove(old.path)
+            _write(path, rows, installed, progress)
+            write_atomically(f"{path}.stamp", ascii(stamp(path)).encode())
+    return Shelf(path, installed)
+
+
+def _rows_in(files: list[str]) -> list[Row]:
+    rows: dict[str, Row] = {}
+    for path in files:
+        is_synced = os.path.dirname(path) == home(COPIES)
+        with open(path, "rb") as file:
+            content = file.read(stored.LARGEST_FILE + 1)
+        try:
+            found = parse_index(content, path, is_ours=is_synced and os.path.basename(path) != MAIN_COPY)
+        except UserError as error:
+            raise UserError(f"{error}{'. sm sync fetches it again.' * is_synced}") from error
+        rows = {row.pkg: row for row in found} | rows
+    return [rows[pkg] for pkg in sorted(rows)]
+
+
+def _write(path: str, rows: list[Row], installed: Library, progress: "Progress | None") -> None:
+    from router.index.fitting import index_sections, link_sections
+    from router.index.workers import described_profiles
+    from router.table_writing import list_sections, write_tables
+
+    # A row has no file, so its entry's stamp holds its number.
+    described = [
+        (Entry(row.name, "listed", "", False, UNTAUGHT, (n,)), row.description) for n, row in enumerate(rows)
+    ]
+    made = described_profiles(described, installed.lexicon.path)
+    profiles = list(progress(made, len(rows)) if progress else made)
+    write_tables(
+        path,
+        index_sections(profiles)
+        | _bm25_sections(rows)
+        | link_sections("packages", [{key_of(parse_name(row.pkg).identity): 1.0} for row in rows])
+        | list_sections("rows", (marshal.dumps(vars(row)) for row in rows)),
+    )
+
+
+def _bm25_sections(rows: list[Row]) -> "Sections":
+    import numpy as np
+
+    from router.index.fitting import link_sections
+
+    documents = [stems(words(f"{row.name} {row.description}")) for row in rows]
+    lengths = np.array(list(map(len, documents)), np.float64)
+    if not lengths.any():
+        return {}
+    counts: list[dict[int, float]] = [dict(Counter(map(key_of, document))) for document in documents]
+    damping = K1 * (1 - B + B * lengths / lengths.mean())
+    return link_sections("bm25", counts, most=len(rows), scale=1) | {"bm25.damping": damping}

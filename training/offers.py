@@ -1,0 +1,141 @@
+"""Fits router/registry/weights.py, and measures the hook's questions: python -m training.offers EVAL
+
+The public skills are the registry. offers.jsonl labels rows for the fresh suites' messages, and is fitted, with
+half of the real turns and small talk as messages that deserve nothing. offers_check.json labels the questions
+for the everyday suites, by a hash of the message and the package, and is never fitted. Both are model-labelled.
+"""
+
+import hashlib
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from router.catalog.skill import parse_skill
+from router.hosts.roots import Roots
+from router.index.cache import open_after_building
+from router.language.request import Request
+from router.language.rules import reason_for_silence
+from router.registry import confidence, weights
+from router.registry.finding import Search, normalised
+from router.registry.shelf import Shelf
+from router.registry.shelving import current_shelf
+from router.scoring.curves import Candidate
+from router.scoring.match import Evidence, Match
+from router.scoring.query import Context, Query
+from router.scoring.recurrence import is_correction
+from router.scoring.shortlist import shortlist
+from training.suites import Row, read_skills, read_suites
+
+HERE = Path(__file__).parent
+Example = tuple[Evidence, bool]
+
+
+def write_registry(folder: Path, path: Path) -> None:
+    rows = [
+        {
+            "name": s["name"],
+            "source": s["pack"],
+            "pkg": f"{s['pack']}@{s['name']}",
+            "description": parse_skill(s["text"]).description,
+        }
+        for s in read_skills(folder)
+    ]
+    path.write_text(json.dumps({"schemaVersion": 1, "skills": rows}))
+
+
+def examples(shelf: Shelf, labelled: list[Row], unwanted: list[str]) -> tuple[list[Example], list[Example]]:
+    """For phrases, and for messages."""
+    numbers = {shelf.row(number).pkg: number for number in range(shelf.index.size)}
+    phrases, messages = [], []
+    for case in labelled:
+        request = Request(case["message"])
+        query, short = (Query(r, Context(), shelf.library) for r in (request, Request(case["phrase"])))
+        for pkg in case["deserved"] + case["undeserved"]:
+            profile, label = shelf.index.profile(numbers[pkg]), pkg in case["deserved"]
+            found = confidence.evidence(Candidate(Match(query, profile), False))
+            messages.append((found | confidence.message_evidence(request, query), label))
+            phrases.append((confidence.evidence(Candidate(Match(short, profile), False)), label))
+    for request in filter(may_be_asked, map(Request, unwanted)):
+        query = Query(request, Context(), shelf.library)
+        for match in shortlist(query, shelf.library, confidence.SHORTLISTED):
+            messages.append(
+                (confidence.evidence(Candidate(match, False)) | confidence.message_evidence(request, query), False)
+            )
+    return phrases, messages
+
+
+def may_be_asked(request: Request) -> bool:
+    return not reason_for_silence(request) and not is_correction(request)
+
+
+def fit(found: list[Example]) -> dict[str, float]:
+    table = DictVectorizer(sparse=False)
+    rows = table.fit_transform([{name: float(value) for name, value in row.items()} for row, _ in found])
+    spread = np.maximum(rows.std(axis=0), 1e-9)
+    model = LogisticRegression(C=0.1, max_iter=2000).fit(rows / spread, [label for _, label in found])
+    fitted = {"bias": model.intercept_[0], **dict(zip(table.feature_names_, model.coef_[0] / spread, strict=True))}
+    return {name: round(float(weight), 3) for name, weight in fitted.items() if weight}
+
+
+def question(message: str, shelf: Shelf) -> str:
+    request = Request(message)
+    found = confidence.best_for_message(request, shelf.library) if may_be_asked(request) else []
+    return next((row.pkg for _, profile in found if (row := shelf.row_of(profile)).is_described), "")
+
+
+def mark(message: str, pkg: str) -> str:
+    return hashlib.sha256(f"{message}\n{pkg}".encode()).hexdigest()[:12]
+
+
+def report(title: str, asked: list[tuple[str, str]], labels: dict[str, bool]) -> None:
+    verdicts = [labels.get(mark(message, pkg)) for message, pkg in asked if pkg]
+    good = verdicts.count(True)
+    print(
+        f"{title}: {len(verdicts)} questions for {len(asked)} messages, {verdicts.count(None)} of them unlabelled; "
+        f"{good / len(verdicts):.1%} deserved; {good / len(asked):.1%} of the messages get a deserved one"
+    )
+
+
+def main(folder: Path, home: Path) -> None:
+    write_registry(folder, home / "index.json")
+    host = Roots([])
+    installed = open_after_building(host)
+    shelf = current_shelf([str(home / "index.json")], installed)
+    suites = read_suites(folder)
+    unwanted = sorted(
+        {c["message"] for suite in suites.values() for c in suite["cases"] if c["kind"] in ("turn", "chat")}
+    )
+    labelled = [json.loads(line) for line in (HERE / "offers.jsonl").read_text("utf-8").splitlines()]
+    weights.PHRASE, weights.MESSAGE = map(fit, examples(shelf, labelled, unwanted[::2]))
+    curves = (
+        f"{name}: dict[str, float] = {json.dumps(vars(weights)[name], indent=4)[:-2]},\n}}\n"
+        for name in ("PHRASE", "MESSAGE")
+    )
+    Path(weights.__file__).write_text('"""Written by training/offers.py."""\n\n' + "".join(curves))
+    check = json.loads((HERE / "offers_check.json").read_bytes())
+    wanted = [
+        c["message"]
+        for name, s in suites.items()
+        if name.startswith("everyday")
+        for c in s["cases"]
+        if c["kind"] == "wanted"
+    ]
+    report("The hook", [(message, question(message, shelf)) for message in wanted], check["deserved"])
+    phrases = [(message, normalised(check["phrases"].get(mark(message, ""), ""))) for message in wanted]
+    verdicts = [
+        (message, Search(phrase, host, installed, shelf, []).decide(True)) for message, phrase in phrases if phrase
+    ]
+    report("sm find", [(message, verdict.pkg) for message, verdict in verdicts], check["deserved"])
+    for title, some in (("fitted", unwanted[::2]), ("held out", unwanted[1::2])):
+        print(f"Turns and chat, {title}: {sum(bool(question(m, shelf)) for m in some)} questions in {len(some)}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["SM_HOME"]:
+        main(Path(sys.argv[1]), Path(os.environ["SM_HOME"]))
