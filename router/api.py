@@ -40,8 +40,7 @@ class Catalogue(Listing):
         else:
             folders = [roots] if isinstance(roots, str | os.PathLike) else roots
             source, held_back = Roots([os.fspath(folder) for folder in folders]), []
-        self.held_back: tuple[str, ...] = tuple(held_back)
-        super().__init__(source, include)
+        super().__init__(source, include, held_back)
 
 
 @dataclass(frozen=True)

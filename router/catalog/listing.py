@@ -2,14 +2,14 @@
 
 import copy
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from router.catalog.entry import MANUAL_ONLY, SWITCHED_OFF, Entry, bare_name
-from router.catalog.names import unknown_skill
+from router.catalog.names import name_on_disk, unknown_skill
 from router.catalog.scan import Scan
-from router.catalog.skill import Skill, read_skill
+from router.catalog.skill import NOT_UTF8, Skill, read_skill
 from router.catalog.source import Source
 from router.errors import UserError
 from router.text import first_word, printable, shortened
@@ -40,7 +40,10 @@ class Broken:
 class Listing:
     """Files are read when first needed, so that calling one skill does not read the rest."""
 
-    def __init__(self, source: Source, include: Callable[[SkillInfo], object] | None = None) -> None:
+    def __init__(
+        self, source: Source, include: Callable[[SkillInfo], object] | None = None, held_back: Iterable[str] = ()
+    ) -> None:
+        self.held_back = tuple(held_back)  # The files of a project's skills that wait for its folder to be trusted.
         self._source, self._include = source, include
         self._scan = source.scan()
         self._infos: dict[str, SkillInfo | None] = {}
@@ -57,8 +60,11 @@ class Listing:
         for entry in self._scan.entries.values():
             skill = self._scan.skill(entry)
             if not skill.readable or (not skill.described and not entry.is_command):
-                loads = f"; {self._source.title} describes it by its first line" if skill.readable else ""
+                has_stand_in = skill.loads and skill.description
+                loads = f"; {self._source.title} describes it by its first line" if has_stand_in else ""
                 found.append(Broken(entry.path, skill.problem + loads))
+            elif skill.is_garbled:
+                found.append(Broken(entry.path, NOT_UTF8))
         return tuple(found)
 
     def __len__(self) -> int:
@@ -96,16 +102,16 @@ class Listing:
 
     def invoke(self, name: str, arguments: str = "") -> str:
         """The user's turn for a skill: its body as written, then a blank line and the arguments."""
-        info = self.require(name)
+        info = self.require(name, for_user=True)
         if not info.user_invocable:
             raise UserError(f"{info.name} {info.restriction}.")
-        body = self._reread(info).body.rstrip("\n")
+        body = self._reread(info).instructions
         if len(body) > LONGEST_BODY:
             raise UserError(
                 f"The body of {info.name} has {len(body):,} characters, and at most {LONGEST_BODY:,} can be sent. "
                 f"Move part of {info.path} into files that it refers to."
             )
-        if not body.strip():
+        if not body:
             raise UserError(f"{info.name} has nothing to send: {info.path} has no text after its frontmatter.")
         return f"{body}\n\n{arguments}" if arguments else body
 
@@ -119,16 +125,19 @@ class Listing:
             return self.invoke(*first_word(arguments))
         return self.invoke(name, arguments) if name in self else None
 
-    def require(self, name: str) -> SkillInfo:
+    def require(self, name: str, *, for_user: bool = False) -> SkillInfo:
+        """Raises UserError with the cause. With `for_user`, it suggests only skills that the user can call."""
         if info := self.get(name):
             return info
         if not name:
             raise UserError("Name the skill: /skill NAME [ARGUMENTS]")
         is_left_out = name in self._scan.entries and self._scan.skill(self._scan.entries[name]).loads
         for broken in () if is_left_out else self.broken:
-            if os.path.basename(broken.path.removesuffix("/SKILL.md")) == name:
+            if name_on_disk(broken.path) == name:
                 raise UserError(f"{name} cannot load: {broken.reason} ({broken.path}).")
-        raise unknown_skill(name, [info.name for info in self.skills])
+        if name in map(name_on_disk, self.held_back):
+            raise UserError(f"{name} is held back until its project is trusted. Run sm trust there.")
+        raise unknown_skill(name, [info.name for info in self.skills if info.user_invocable or not for_user])
 
     def as_source(self) -> Source:
         """These very skills, for an index."""
@@ -138,8 +147,9 @@ class Listing:
 
     def _reread(self, info: SkillInfo) -> Skill:
         skill = read_skill(info.path)
-        if not skill.readable:
-            raise UserError(f"{info.name} cannot load: {skill.problem} ({info.path}).")
+        if not skill.readable or skill.is_garbled:
+            cause = NOT_UTF8 if skill.is_garbled else skill.problem
+            raise UserError(f"{info.name} cannot load: {cause} ({info.path}).")
         return skill
 
     def _info(self, entry: Entry) -> SkillInfo | None:

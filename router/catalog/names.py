@@ -1,15 +1,36 @@
 """What to say when a name is no skill's."""
 
+import os
 from collections.abc import Iterable
 
 from router.errors import UserError
 
+MOST_SUGGESTED = 3
+SHORTEST_PART = 3
+
+
+def name_on_disk(path: str) -> str:
+    """What a skill or a command is called before its file is opened."""
+    return os.path.basename(path.removesuffix("/SKILL.md")).removesuffix(".md")
+
 
 def unknown_skill(name: str, known: Iterable[str]) -> UserError:
-    from rapidfuzz import process, utils
-
+    name = name[:200]
     if "/" in name or "\\" in name or name in (".", ".."):
-        return UserError(f"No skill is named {name[:200]}: that is a path, and a skill is called by its name.")
-    found = process.extract(name[:200], sorted(known), processor=utils.default_process, limit=3, score_cutoff=70)
-    near = f" Did you mean {', '.join(near for near, _, _ in found)}?" if found else ""
-    return UserError(f"No skill is named {name[:200]}.{near}")
+        return UserError(f"No skill is named {name}: that is a path, and a skill is called by its name.")
+    near = _near(name.lower(), known)
+    return UserError(f"No skill is named {name}." + (f" Did you mean {', '.join(near)}?" if near else ""))
+
+
+def _near(typed: str, known: Iterable[str]) -> list[str]:
+    """Names that are a slip or two away, and names that hold what was typed. The nearest come first."""
+    from rapidfuzz.distance import OSA
+
+    most_slips = max(1, len(typed) // 4)
+    found = []
+    for name in known:
+        spelled = name.lower()
+        slips = min(OSA.distance(typed, form) for form in (spelled, spelled.rpartition(":")[2]))
+        if slips <= most_slips or (len(typed) >= SHORTEST_PART and typed in spelled):
+            found.append((slips, name))
+    return [name for _, name in sorted(found)[:MOST_SUGGESTED]]

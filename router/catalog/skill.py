@@ -10,6 +10,9 @@ from router.catalog import frontmatter
 # The largest of 4,000 public skills is under 300 kB.
 LARGEST_FILE = 2_000_000
 EMPTY_BLOCK = "no description: its > or | block scalar is empty"
+NOT_UTF8 = "not UTF-8 text: save it as UTF-8"
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
 _BLOCK_DESCRIPTION = re.compile(r"^description:[ \t]*[>|]", re.MULTILINE)
 _TRIGGER_KEYS = ("triggers", "trigger", "trigger_phrases", "keywords", "tags")
 
@@ -18,8 +21,9 @@ _TRIGGER_KEYS = ("triggers", "trigger", "trigger_phrases", "keywords", "tags")
 class Skill:
     description: str
     body: str = ""
-    head: str = ""  # All that stands before the body.
-    keys: dict[str, object] = field(default_factory=dict)
+    # How the frontmatter was typed makes no other skill.
+    head: str = field(default="", compare=False)  # All that stands before the body.
+    keys: dict[str, object] = field(default_factory=dict, compare=False)
     alias: str = ""
     when_to_use: str = ""
     triggers: list[str] = field(default_factory=list)
@@ -28,11 +32,17 @@ class Skill:
     user_invocable: bool = True
     needs_path: bool = False  # The host loads it only after a file that matches `paths:` is read.
     readable: bool = True
+    is_garbled: bool = False  # Some bytes were not UTF-8. The host loads such a file with those characters lost.
     problem: str = ""
 
     @property
     def loads(self) -> bool:
         return self.readable and self.problem != EMPTY_BLOCK
+
+    @property
+    def instructions(self) -> str:
+        """The body without the blank lines around it. The first line keeps its indent."""
+        return _BLANK_LINES.sub("", self.body, count=1).rstrip()
 
 
 def read_skill(path: str) -> Skill:
@@ -43,11 +53,19 @@ def read_skill(path: str) -> Skill:
             return _unreadable("not a regular file")
         if status.st_size > LARGEST_FILE:
             return _unreadable(f"larger than {LARGEST_FILE // 1_000_000} MB")
-        with open(path, encoding="utf-8-sig", errors="replace") as file:
+        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
             text = file.read()
     except OSError as error:
         return _unreadable(str(error.strerror))
-    return _unreadable("not UTF-8 text: save it as UTF-8") if "\0" in text[:200] else parse_skill(text)
+    if "\0" in text[:200]:
+        return _unreadable(NOT_UTF8)
+    # A file may hold the replacement character on purpose, so its presence says nothing.
+    text, lost = (text, 0) if text.isascii() else _UNDECODED.subn("\ufffd", text)
+    skill = parse_skill(text)
+    if lost:
+        skill.is_garbled = True
+        skill.problem = NOT_UTF8 if skill.described else skill.problem
+    return skill
 
 
 def _unreadable(reason: str) -> Skill:
@@ -58,8 +76,6 @@ def parse_skill(text: str) -> Skill:
     keys, body, problem = frontmatter.split(text)
     description = _text(keys.get("description"))
     head = text[: len(text) - len(body)]
-    if "\ufffd" in text:
-        problem = problem or "some of its characters are lost: save it as UTF-8"
     if keys and not description:
         problem = _why_undescribed(keys.get("description"), head)
     metadata = keys.get("metadata")

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from router.catalog.listing import LONGEST_BODY
 from router.catalog.scan import Scan
-from router.catalog.skill import Skill
+from router.catalog.skill import Skill, read_skill
 from router.health.finding import Finding
 from router.index.fields import LONGEST_DESCRIPTION
 
@@ -30,6 +30,7 @@ _REMEDIES = {
     "not valid YAML": "Mend that line; putting its value in quotes usually does it.",
     "no frontmatter": "Open the file with ---, name: and description: lines, and a closing ---.",
     "no description": "Add a description: line that says what the skill does and when to use it.",
+    "its name": "Give it a name: of lower-case letters, digits and hyphens.",
     "UTF-8": "Save the file as UTF-8.",
 }
 
@@ -42,7 +43,7 @@ def file_findings(scan: Scan, skill_folders: list[str]) -> Iterator[Finding]:
         skill = scan.skill(entry)
         # A command file needs no frontmatter.
         if skill.problem and not (entry.is_command and skill.readable and not skill.head):
-            is_broken = not skill.readable or not (skill.described or entry.is_command)
+            is_broken = not skill.readable or skill.is_garbled or not (skill.described or entry.is_command)
             kind = "broken" if is_broken else "frontmatter"
             yield Finding(kind, entry.path, f"{entry.name}: {skill.problem}", _remedy(skill.problem), is_broken)
         for problem, remedy in _dropped(skill):
@@ -59,8 +60,6 @@ def _remedy(reason: str) -> str:
 
 
 def _opens_with_frontmatter(path: str) -> bool:
-    from router.catalog.skill import read_skill
-
     return read_skill(path).described
 
 
@@ -77,7 +76,7 @@ def _dropped(skill: Skill) -> Iterator[tuple[str, str]]:
     given = skill.keys.get("user-invocable", "true")
     if isinstance(given, str) and given != "false" and given.lower() in ("false", "no", "off", "0"):
         yield f"user-invocable: {given} leaves it invocable", "Write user-invocable: false."
-    if len(skill.body) > LONGEST_BODY and skill.user_invocable:
+    if len(skill.instructions) > LONGEST_BODY and skill.user_invocable:
         yield f"its body is over {LONGEST_BODY:,} characters, so /skill refuses it", "Move detail into other files."
 
 

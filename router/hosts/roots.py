@@ -13,6 +13,8 @@ class Roots(Host):
 
     def __init__(self, folders: list[str]) -> None:
         super().__init__(sees_project=False)
+        if "" in folders:  # As from an unset shell variable, which does not mean the current folder.
+            raise UserError("A root is empty. Name a folder whose subfolders are skills.")
         self._folders = list(dict.fromkeys(os.path.abspath(os.path.expanduser(folder)) for folder in folders))
         for folder in self._folders:
             if os.path.exists(folder) and not os.path.isdir(folder):
