@@ -35,14 +35,17 @@ def evaluate(file: BinaryIO, name: str | None, threshold: float, host: Host, as_
 
     cases = read_cases(file.read(LARGEST_FILE + 1), file.name)
     library = current_library(host)
-    if any(case.skill == "" for case in cases):
-        name = library.require(name).name if name else _skill_holding(file.name, library)
+    if name:
+        name = library.require(name).name
+    elif any(case.skill == "" for case in cases):
+        name = _skill_holding(file.name, library)
     results = [_run(case, name or "", library, file.name) for case in cases]
     passed = sum(1 for result in results if result["passed"])
     needed = threshold / 100 if threshold > 1 else threshold
     is_enough = passed / len(cases) >= needed
     shown = [result for result in results if not result["passed"] or len(results) <= MOST_PASSES_SHOWN]
-    summary = f"{passed:,} of {count(len(cases), 'case')} passed ({passed / len(cases):.0%})"
+    # Rounded down, so that a rate just under the threshold never prints as equal to it.
+    summary = f"{passed:,} of {count(len(cases), 'case')} passed ({100 * passed // len(cases)}%)"
     facts = {
         "total": len(cases),
         "passed": passed,
@@ -52,7 +55,7 @@ def evaluate(file: BinaryIO, name: str | None, threshold: float, host: Host, as_
     }
     lines = [
         *map(_line, shown),
-        f"{summary}, {'which meets' if is_enough else 'under'} the threshold of {needed:.0%}.",
+        f"{summary}, {'which meets' if is_enough else 'under'} the threshold of {needed * 100:g}%.",
     ]
     report(as_json, facts | {"cases": results}, lines)
     sys.exit(not is_enough)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -12,6 +13,9 @@ LARGEST_FILE = 20_000_000
 _MESSAGE_KEYS, _SKILL_KEYS = ("message", "query", "prompt"), ("skill", "expect", "expected")
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _DELIMITERS = ",;\t|"
+# What may stand around cases that were copied from a page or a chat. Only whole lines at the two ends count.
+_OPENING = re.compile(r"(?:[ \t]*(?:```[^\n]*|//[^\n]*|#[^\n]*)?\n)*(?=[ \t]*[\[{])")
+_CLOSING_FENCE = re.compile(r"^```\s*\Z", re.MULTILINE)
 
 Row = dict[str, object]
 
@@ -28,7 +32,7 @@ def read_cases(content: bytes, label: str) -> list[Case]:
     if len(content) > LARGEST_FILE:
         raise UserError(f"{label} is larger than {LARGEST_FILE // 1_000_000} MB")
     try:
-        text = content.decode("utf-8-sig")
+        text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
         if "\0" in text:
             raise UnicodeError("it holds zero bytes")
         cases = [_case(place, row) for place, row in _rows(text)]
@@ -42,21 +46,45 @@ def read_cases(content: bytes, label: str) -> list[Case]:
 
 
 def _rows(text: str) -> Iterator[tuple[str, object]]:
+    text = _CLOSING_FENCE.sub("", text)
+    opening = _OPENING.match(text)
+    if not opening:
+        yield from _table(text) if text.strip() else ()
+        return
+    # The lines stay, so that an error gives the line as the author's editor numbers it.
+    text = "\n" * opening[0].count("\n") + text[opening.end() :]
     if text.lstrip().startswith("["):
-        yield from ((f"entry {number}", row) for number, row in enumerate(json.loads(text), 1))
-    elif text.lstrip().startswith("{"):
-        for number, line in enumerate(io.StringIO(text, newline=None), 1):
-            try:
-                yield from [(f"line {number}", json.loads(line))] if line.strip() else []
-            except json.JSONDecodeError as error:
-                raise ValueError(f"line {number} is not one JSON object: {error.msg}") from error
-    elif text.strip():
-        yield from _table(text)
+        yield from _array(text)
+    else:
+        yield from _json_lines(text)
+
+
+def _array(text: str) -> Iterator[tuple[str, object]]:
+    try:
+        rows = json.loads(text)
+    except json.JSONDecodeError as error:
+        has_spare_comma = text[: error.pos].rstrip().endswith(",") and text[error.pos :].startswith(("]", "}"))
+        cause = "a comma follows the last item" if has_spare_comma else error.msg
+        raise ValueError(f"line {error.lineno} is not valid JSON: {cause}") from error
+    yield from ((f"entry {number}", row) for number, row in enumerate(rows, 1))
+
+
+def _json_lines(text: str) -> Iterator[tuple[str, object]]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip() == "{":
+            raise ValueError(
+                f"line {number} opens an object that runs over several lines; "
+                "give an array of cases, or one whole case on each line"
+            )
+        try:
+            yield from [(f"line {number}", json.loads(line))] if line.strip() else []
+        except json.JSONDecodeError as error:
+            raise ValueError(f"line {number} is not one JSON object: {error.msg}") from error
 
 
 def _table(text: str) -> Iterator[tuple[str, object]]:
     """The header may follow a title, and it says which delimiter the file uses."""
-    lines = list(io.StringIO(text, newline=None))
+    lines = list(io.StringIO(text))
     for start, line in enumerate(lines[:20]):
         for delimiter in _DELIMITERS:
             header = [
@@ -82,8 +110,12 @@ def _table_rows(lines: list[str], start: int, delimiter: str, header: list[str])
             )
         if cells[-1:] and cells[-1].endswith("\n") and reader.line_num == len(lines) - start:
             raise ValueError(f"a quote is still open at {place}")
-        if any(cell.strip() for cell in cells) and list(map(_key, cells)) != header:
-            yield place, row
+        if not any(cell.strip() for cell in cells) or list(map(_key, cells)) == header:
+            continue
+        # A footer, or a message whose skill was forgotten, would pass as a case that wants no skill.
+        if set(header[len(cells) :]) & set(_SKILL_KEYS) and "should_trigger" not in header:
+            raise ValueError(f"{place} has no cell for the skill; to mean no skill, leave that cell empty")
+        yield place, row
 
 
 def _key(cell: str) -> str:
