@@ -43,6 +43,8 @@ def new(name: str, description: str, examples: tuple[str, ...], project: bool, h
             "sm and skill are taken."
         )
     subject = name.replace("-", " ")
+    # The host ends the frontmatter at three dashes, even inside a line.
+    description = re.sub("-{3,}", "—", description)
     description = " ".join(description.split()) or f'{subject.capitalize()}. Use when asked for "{subject}".'
     if len(description) > LONGEST_DESCRIPTION:
         raise UserError(

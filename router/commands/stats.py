@@ -58,6 +58,8 @@ def stats(days: int, host: Host, as_json: bool) -> None:
         )
     if skills:
         lines += _table(dict(list(skills.items())[:MOST_SHOWN]))
+    if len(skills) > MOST_SHOWN:
+        lines.append(f"  and {len(skills) - MOST_SHOWN:,} more; --json has them all")
     if never_used:
         more = f" and {len(never_used) - MOST_SHOWN:,} more" if len(never_used) > MOST_SHOWN else ""
         lines.append(f"Never used ({len(never_used):,}): {', '.join(never_used[:MOST_SHOWN])}{more}")

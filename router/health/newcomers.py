@@ -19,7 +19,8 @@ def review_newcomers(library: Library, key: str) -> list[str]:
     folder = home("cache", "reviewed")
     entries = {source_of(entry): entry for entry in library.entries() if entry.path}
     is_first_look = not os.path.exists(f"{folder}/{record}")
-    known: set[str] = read_sealed(f"{folder}/known") or set()
+    recorded: set[str] | None = read_sealed(f"{folder}/known")
+    known = recorded or set()
     try:
         write_atomically(private_path("cache", "reviewed", "known"), seal(known | entries.keys()))
         for old in sorted(os.scandir(folder), key=lambda file: -file.stat().st_mtime)[MOST_MARKS:]:
@@ -30,7 +31,9 @@ def review_newcomers(library: Library, key: str) -> list[str]:
     except OSError as error:
         log_failure(error)
         return []  # With nowhere to note it, the advice would come on every message.
-    fresh = [] if is_first_look else [entry for source, entry in entries.items() if source not in known]
+    fresh = [entry for source, entry in entries.items() if source not in known]
+    if is_first_look:  # A project brings its own skills and plugins, but the user's were seen from elsewhere.
+        fresh = [entry for entry in fresh if entry.origin == "user" and recorded is not None]
     if not fresh:
         return []
     from router.health.triggers import weaknesses
