@@ -1,0 +1,116 @@
+"""`sm eval`, and its files as people really save them."""
+
+import json
+
+import pytest
+
+from tests.sandbox import ASK_CHANGELOG, ASK_SQL, Sandbox, write
+
+CHAT = "Thanks, José!"
+CASES = [(ASK_CHANGELOG, "changelog"), (ASK_SQL, "sql-tuning"), (CHAT, None)]
+CSV = f'message,skill\n{ASK_CHANGELOG},changelog\n{ASK_SQL},sql-tuning\n"{CHAT}",\n'
+ROWS = [{"message": message, "skill": skill} for message, skill in CASES]
+LINES = "".join(json.dumps(row) + "\n" for row in ROWS)
+TRIGGERS = [{"query": ASK_CHANGELOG, "should_trigger": True}, {"query": ASK_SQL, "should_trigger": False}]
+
+SAVED_AS = {
+    "CSV": CSV,
+    "CSV from Excel": CSV.replace("\n", "\r\n").encode("utf-8-sig"),
+    "semicolons": "Message;Skill\n" + "".join(f"{message};{skill or 'none'}\n" for message, skill in CASES),
+    "tabs, other order": "expected\tprompt\n" + "".join(f"{skill or ''}\t{message}\n" for message, skill in CASES),
+    "a title and empty rows": "Our tests\n\n" + CSV.replace("changelog\n", "changelog\n,\n\n"),
+    "fenced CSV": f"```csv\n{CSV}```\n",
+    "JSON Lines": LINES,
+    "JSON Lines from Windows": LINES.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
+    "an array": json.dumps(ROWS, indent=2),
+    "fenced JSON under a comment": f"// Ours\n```json\n{json.dumps(ROWS, indent=2)}\n```",
+}
+REFUSED = {
+    "holds no cases": "message,skill\n",
+    "is not UTF-8 text": CSV.encode("cp1252"),
+    "Save it as UTF-8": CSV.encode("utf-16"),
+    "needs a header row with the columns message and skill": CSV.partition("\n")[2],
+    "line 4 has more cells than the header": CSV.replace('"', "").replace("!,", "!,none"),
+    "line 5 has no cell for the skill": f"{CSV}Total: 3\n",
+    "a quote is still open at line 3": 'message,skill\n"one,changelog\ntwo,changelog\n',
+    "line 5 is not one JSON object": f"// Ours\n{LINES}{{oops\n",
+    "line 1 is not valid JSON": json.dumps(TRIGGERS).replace("}]", "},]"),
+    "line 1 opens an object that runs over several lines": json.dumps({"evals": TRIGGERS}, indent=2),
+    'entry 1: "should_trigger" must be true or false': [{"query": CHAT, "should_trigger": "maybe"}],
+    'entry 2 needs a "message" or a "query"': [TRIGGERS[0], {"should_trigger": True}],
+    'line 1 needs a "skill"': {"message": CHAT},
+    "line 2: No skill is named changelgo. Did you mean changelog?": "message,skill\nhello,changelgo\n",
+    "does not say which skill it tests": TRIGGERS,
+}
+
+
+@pytest.fixture(scope="module")
+def box(tmp_path_factory):
+    """No test here changes a skill, so they share one index."""
+    return Sandbox(tmp_path_factory.mktemp("home")).two_skills()
+
+
+def evaluate(box, content, *options, status=0):
+    return box.sm("eval", write(box.project / "cases", content), *options, status=status)
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_a_file_gives_the_same_cases_however_it_was_saved(box, form):
+    report = json.loads(evaluate(box, SAVED_AS[form], "--json").stdout)
+
+    assert [(case["message"], case["skill"], case["fired"]) for case in report["cases"]] == [
+        (message, skill, skill) for message, skill in CASES
+    ]
+    assert (report["total"], report["passed"], report["rate"], report["ok"]) == (3, 3, 1, True)
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_file_that_cannot_be_read_is_refused_with_the_cause(box, cause):
+    done = evaluate(box, REFUSED[cause], status=1)
+
+    assert done.stdout == "" and done.stderr.startswith(f"Error: {box.project}/cases")
+    assert cause in done.stderr
+
+
+def test_the_report_says_who_took_each_message(box):
+    changelog, sql, chat = box.batch(ASK_CHANGELOG, ASK_SQL, CHAT)
+    cases = [
+        (ASK_CHANGELOG, "changelog"),
+        (CHAT, None),
+        (ASK_SQL, "changelog"),
+        (CHAT, "changelog"),
+        (ASK_SQL, None),
+    ]
+
+    done = evaluate(box, [{"message": message, "skill": skill} for message, skill in cases], status=1)
+
+    assert done.stdout.splitlines() == [
+        f'hit   "{ASK_CHANGELOG}": changelog ({changelog["score"]})',
+        f'hit   "{CHAT}": silent',
+        f'MISS  "{ASK_SQL}": wanted changelog; taken by sql-tuning ({sql["score"]})',
+        f'MISS  "{CHAT}": wanted changelog; silent: {chat["reason"]}',
+        f'FALSE "{ASK_SQL}": taken by sql-tuning ({sql["score"]})',
+        "2 of 5 cases passed (40%), under the threshold of 80%.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("threshold", "status", "verdict"),
+    [("0.66", 0, "which meets the threshold of 66%"), ("67", 1, "under the threshold of 67%")],
+)
+def test_the_threshold_sets_the_exit_status(box, threshold, status, verdict):
+    done = evaluate(box, CSV.replace(",sql-tuning", ",changelog"), "--threshold", threshold, status=status)
+
+    assert done.stdout.splitlines()[-1] == f"2 of 3 cases passed (66%), {verdict}."
+
+
+def test_skill_creators_file_tests_the_skill_that_holds_it_or_the_one_named(box):
+    inside = write(box.config / "skills/changelog/evals/triggers.json", TRIGGERS)
+
+    def passed(*arguments, **options):
+        return json.loads(box.sm("eval", "--json", *arguments, **options).stdout)["passed"]
+
+    assert passed(inside) == passed("-", "--skill", "changelog", stdin=inside.read_text()) == 2
+    assert passed(inside, "--skill", "sql-tuning", status=1) == 0
+    assert passed("-", "--root", inside.parents[1], stdin=inside.read_text()) == 2
+    assert not (box.data / "usage.tsv").exists()
