@@ -31,9 +31,9 @@ def main(arguments: list[str]) -> None:
         received = _read_input()
         _signal.alarm(ANSWER_SECONDS)
         stopwatch.lap("waiting for the host's input, so the machine is probably busy")
-        from router.hosts.claude.events import answer
+        from router.conversation.events import answer
 
-        reply = answer(received, "discover" in arguments).as_json()
+        reply = answer(received, arguments[0], "discover" in arguments)
         _signal.alarm(0)  # Half a reply would reach the model as text.
         with open(1, "wb", closefd=False) as output:
             output.write(reply.encode())

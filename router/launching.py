@@ -10,10 +10,12 @@ HOOK_MARK = "skill-matcher-hook"
 LAUNCH = [sys.executable, "-I", "-S", "-Xutf8", LAUNCHER]
 
 
-def sm_command() -> str:
-    """`sm` for a shell whose PATH may not hold it."""
+def sm_command(*arguments: str) -> str:
+    """A line for a shell whose PATH may not hold `sm`."""
     script = os.path.join(os.path.dirname(sys.executable), "sm")
-    return shell_line([script] if os.path.isfile(script) else [sys.executable, "-P", "-m", "router"])
+    # Beside a system Python, a program of that name is somebody else's.
+    is_ours = os.path.isfile(script) and os.path.isfile(os.path.join(os.path.dirname(script), "..", "pyvenv.cfg"))
+    return shell_line([*([script] if is_ours else [sys.executable, "-P", "-m", "router"]), *arguments])
 
 
 def missing_parts(hook_command: str) -> list[str]:
@@ -21,7 +23,8 @@ def missing_parts(hook_command: str) -> list[str]:
     import shlex
 
     try:
-        words = shlex.split(hook_command.partition(f" {HOOK_MARK} ")[0])
+        line = shlex.split(hook_command)[-1] if hook_command.startswith("/bin/sh -c ") else hook_command
+        words = shlex.split(line.partition(f" {HOOK_MARK} ")[0])
     except ValueError:
         return [hook_command]
     paths = [path for word in words for path in word.split(os.pathsep) if os.path.isabs(path)]

@@ -1,4 +1,4 @@
-"""Reads $SM_HOME/config.yaml. What the hook needs of it is kept in the cache, so a warm message never loads YAML."""
+"""Reads $SM_HOME/config.yaml. What the hook needs of it is cached, so a warm message never loads YAML."""
 
 import os
 

@@ -44,3 +44,8 @@ def shell_line(words: list[str]) -> str:
         word if word.isascii() and word.translate(_SHELL_SAFE).isalnum() else "'" + word.replace("'", "'\\''") + "'"
         for word in words
     )
+
+
+def quoted(name: str) -> str:
+    """A name or a path as one quoted string for a model, whatever it holds."""
+    return '"{}"'.format(printable(name.replace("\\", "\\\\").replace('"', '\\"')).replace("\n", "\\n"))

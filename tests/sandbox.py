@@ -52,6 +52,8 @@ class Sandbox:
         self.project = home / "project"
         self.project.mkdir(exist_ok=True)
         self.env = {"HOME": str(home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
+        # No test may reach a default address: git speaks only to local repositories, and both registries are off.
+        self.env |= {"SM_INDEX_URL": "off", "SM_SEARCH_URL": "off", "GIT_ALLOW_PROTOCOL": "file"}
 
     def skill(self, name, description, extra="", root=None, **options):
         folder = (root or self.config / "skills") / name

@@ -4,12 +4,12 @@ import shutil
 
 import pytest
 
-from router.hosts.claude.places import Places
+from router.hosts.claude.places import Claude
 from tests.sandbox import ASK_CHANGELOG, CHANGELOG, skill_text, write
 
 
 def found(folder):
-    return {name: entry.origin for name, entry in Places(str(folder)).scan().entries.items()}
+    return {name: entry.origin for name, entry in Claude(str(folder)).scan().entries.items()}
 
 
 def install_plugin(box, name="kit", enabled=True):
@@ -34,7 +34,7 @@ def test_precedence_and_names(box):
     write(box.config / "skills/flat.md", "Ignored.")
 
     assert found(inner) == {"both": "user", "near": "project", "far": "project", "git:sync": "user"}
-    assert Places(str(inner)).scan().entries["near"].path == str(nearest)
+    assert Claude(str(inner)).scan().entries["near"].path == str(nearest)
 
 
 def test_the_search_stops_at_the_git_root(box):

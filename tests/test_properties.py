@@ -10,7 +10,7 @@ import pytest
 from router.catalog.entry import UNTAUGHT, Entry
 from router.catalog.skill import parse_skill
 from router.commands.common import current_library
-from router.hosts.claude.places import Places
+from router.hosts.claude.places import Claude
 from router.index.profiling import profile_of
 from router.language.request import Request
 from router.scoring.decision import decide
@@ -84,7 +84,7 @@ def noise(chance, length):
 def install(home, files):
     for path in files:
         write(home / ".claude/skills" / path.parent.name / "SKILL.md", path.read_text())
-    return current_library(Places(str(home)))
+    return current_library(Claude(str(home)))
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from router.catalog.skill import read_skill
 from router.commands.common import current_library
-from router.hosts.claude.places import Places
+from router.hosts.claude.places import Claude
 from router.index.fields import fields_of
 from router.index.profiling import term_weights
 from router.language.request import Request
@@ -42,7 +42,7 @@ def hinted_message(box):
 
 @pytest.mark.parametrize("message", MESSAGES)
 def test_the_cosine_is_scikit_learns(examples, message):
-    query, ranking = rank(Request(message), Context(), current_library(Places(str(examples.project))))
+    query, ranking = rank(Request(message), Context(), current_library(Claude(str(examples.project))))
     documents = [term_weights(fields_of(c.name, read_skill(c.profile.entry.path)))[0] for c in ranking]
 
     matrix = DictVectorizer().fit_transform([{t.text: t.weight for t in query.stems + query.pairs}, *documents])

@@ -28,8 +28,6 @@ from router.registry.shelving import current_shelf
 from router.scoring.curves import Candidate
 from router.scoring.match import Evidence, Match
 from router.scoring.query import Context, Query
-from router.scoring.recurrence import is_correction
-from router.scoring.shortlist import shortlist
 from training.suites import Row, read_skills, read_suites
 
 HERE = Path(__file__).parent
@@ -54,24 +52,21 @@ def examples(shelf: Shelf, labelled: list[Row], unwanted: list[str]) -> tuple[li
     numbers = {shelf.row(number).pkg: number for number in range(shelf.index.size)}
     phrases, messages = [], []
     for case in labelled:
-        request = Request(case["message"])
-        query, short = (Query(r, Context(), shelf.library) for r in (request, Request(case["phrase"])))
-        for pkg in case["deserved"] + case["undeserved"]:
-            profile, label = shelf.index.profile(numbers[pkg]), pkg in case["deserved"]
-            found = confidence.evidence(Candidate(Match(query, profile), False))
-            messages.append((found | confidence.message_evidence(request, query), label))
-            phrases.append((confidence.evidence(Candidate(Match(short, profile), False)), label))
-    for request in filter(may_be_asked, map(Request, unwanted)):
-        query = Query(request, Context(), shelf.library)
-        for match in shortlist(query, shelf.library, confidence.SHORTLISTED):
-            messages.append(
-                (confidence.evidence(Candidate(match, False)) | confidence.message_evidence(request, query), False)
+        labels = dict.fromkeys(case["deserved"], True) | dict.fromkeys(case["undeserved"], False)
+        query = Query(Request(case["phrase"]), Context(), shelf.library)
+        for pkg, label in labels.items():
+            phrases.append(
+                (confidence.evidence(Candidate(Match(query, shelf.index.profile(numbers[pkg])), False)), label)
             )
+        for found, profile in confidence.finalists(Request(case["message"]), shelf.library):
+            messages += [(found, labels[pkg])] if (pkg := shelf.row_of(profile).pkg) in labels else []
+    for request in filter(may_be_asked, map(Request, unwanted)):
+        messages += [(found, False) for found, _ in confidence.finalists(request, shelf.library)]
     return phrases, messages
 
 
 def may_be_asked(request: Request) -> bool:
-    return not reason_for_silence(request) and not is_correction(request)
+    return not reason_for_silence(request)
 
 
 def fit(found: list[Example]) -> dict[str, float]:

@@ -40,7 +40,7 @@ class Scan:
             self._skills[entry.path] = read_skill(entry.path)
         return self._skills[entry.path]
 
-    def read_json(self, path: str) -> dict[str, object]:
+    def read_json(self, path: str, has_comments: bool = False) -> dict[str, object]:
         """One of a host's files; empty if it is missing or, as the host treats it, unreadable."""
         if not self.watch(path) or not os.path.isfile(path):
             return {}
@@ -49,6 +49,10 @@ class Scan:
                 content = file.read()
             # Windows PowerShell saves as UTF-16, and Claude Code reads that.
             decoded = content.decode("utf-16" if content.startswith(b"\xff\xfe") else "utf-8-sig", "replace")
+            if has_comments and ("//" in decoded or "/*" in decoded):
+                from router.jsonc import without_comments
+
+                decoded = without_comments(decoded)
             return mapping(from_json(decoded.strip().encode() or b"{}"))
         except (OSError, ValueError) as error:
             self.broken.append((path, f"cannot be read as JSON: {error}"))
@@ -61,6 +65,27 @@ class Scan:
             if is_link or child.is_dir():
                 real = os.path.realpath(child.path) if is_link else f"{real_root}/{child.name}"
                 self.add_skill(child.path, origin, prefix + child.name, real)
+
+    def add_tree(self, root: str, origin: str, prefix: str = "", depth: int = 1) -> None:
+        """The skills in a folder itself and up to `depth` folders below it, but for those behind a dot."""
+        if self.watch(root) and os.path.isfile(f"{root}/SKILL.md"):
+            self.add_skill(root, origin, prefix + os.path.basename(root))
+        self._add_below(root, origin, prefix, depth, is_in_skill=False)
+
+    def _add_below(self, folder: str, origin: str, prefix: str, depth: int, is_in_skill: bool) -> None:
+        """Folders inside a skill are not watched: every message would pay for each of them."""
+        if not self._is_first_visit(os.path.realpath(folder)):
+            return
+        for child in self.children(folder, is_watched=not is_in_skill):
+            if child.name.startswith(".") or not (child.is_symlink() or child.is_dir()):
+                continue
+            is_skill, before = os.path.lexists(f"{child.path}/SKILL.md"), len(self.entries) + len(self.broken)
+            if is_skill:
+                self.add_skill(child.path, origin, prefix + child.name)
+            if depth > 1 and os.path.isdir(child.path):
+                self._add_below(child.path, origin, prefix, depth - 1, is_in_skill or is_skill)
+            if len(self.entries) + len(self.broken) == before and not is_skill and not is_in_skill:
+                self.add_skill(child.path, origin, prefix + child.name)  # Says why it is none.
 
     def add_skill(self, folder: str, origin: str, name: str, real_folder: str = "") -> None:
         path = f"{folder}/SKILL.md"
@@ -88,8 +113,9 @@ class Scan:
                 elif os.path.isdir(child.path):
                     self.add_commands(child.path, origin, f"{prefix}{child.name}:", depth + 1)
 
-    def children(self, folder: str) -> list[os.DirEntry[str]]:
-        self.watch(folder)
+    def children(self, folder: str, is_watched: bool = True) -> list[os.DirEntry[str]]:
+        if is_watched:
+            self.watch(folder)
         try:
             with os.scandir(folder) as found:
                 return sorted(found, key=lambda child: child.name)

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from router.hosts import NAMES, host_named
+from router.hosts import AGENTS, NAMES, agent_named, host_named
+from router.hosts.agent import Agent
 from router.hosts.host import Host
 from router.text import count, printable
 
@@ -27,15 +28,27 @@ index_option = click.option(
 )
 
 
-def host_option(command: Callable[..., None]) -> Callable[..., None]:
+def _host_option(names: tuple[str, ...]) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Gives the command `host`."""
     return click.option(
         "--host",
-        type=click.Choice(NAMES),
-        default="claude",
-        callback=lambda _context, _option, name: host_named(name),
-        help="Whose skills [claude].",
-    )(command)
+        type=click.Choice(names),
+        callback=lambda _context, _option, name: host_named(name) if name else _default_host(),
+        help="The agent whose skills these are [claude, or the only other that sm init has set up].",
+    )
+
+
+def _default_host() -> Host:
+    from router.hosts import flag
+
+    agents = map(agent_named, AGENTS)
+    first = next(agents)
+    if os.path.isdir(first.config):
+        return first
+    return next((agent for agent in agents if flag.has_block(flag.file_in_force(agent))), first)
+
+
+host_option, agent_option = _host_option(NAMES), _host_option(AGENTS)
 
 
 def host_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -70,29 +83,28 @@ def report(as_json: bool, facts: object, lines: list[str]) -> None:
     print(json.dumps(facts) if as_json else printable("\n".join(lines)), flush=True)
 
 
-def trusted_listing(host: Host) -> "tuple[Listing, list[str]]":
-    """The catalogue as far as it may be opened for a model, and the files that are held back."""
+def trusted_listing(host: Host) -> "Listing":
+    """The catalogue as far as it may be opened for a model."""
     from router.catalog.listing import Listing
+    from router.catalog.names import name_on_disk
     from router.hosts.trust import trusted_part
 
     trusted, held_back = trusted_part(host)
     if held_back:
-        names = [os.path.basename(path.removesuffix("/SKILL.md")).removesuffix(".md") for path in held_back]
+        names = list(map(name_on_disk, held_back))
         shown = ", ".join(names[:5]) + (", ..." if len(names) > 5 else "")
         warn(f"held back {count(len(names), 'project skill')} ({shown}): {host.root} is not trusted. See sm trust.")
-    return Listing(trusted), held_back
+    return Listing(trusted, held_back=held_back)
 
 
 def current_library(host: Host, warns: bool = True) -> "Library":
     """The skills that a new conversation would have, with the index built first if need be."""
-    from router.hosts.claude.places import Places
-    from router.hosts.claude.turn import as_the_host_sees
     from router.index.cache import open_after_building
     from router.session.conversation import Conversation
 
     library = open_after_building(host, _progress)
-    if isinstance(host, Places):
-        as_the_host_sees(library, host, Conversation())
+    if isinstance(host, Agent):
+        library.gate = host.gate(library, Conversation())
     for problem in library.problems() if warns else ():
         warn(problem)
     return library

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from router.launching import sm_command
-from router.text import count, printable, shell_line, shortened
+from router.text import count, printable, shortened
 
 if TYPE_CHECKING:
     from router.registry.policy import Policy
@@ -70,7 +70,8 @@ class Question:
             if not self.is_yes:
                 journal.record(self._policy, "no", str(review.package))
             return
-        self.command = f"{sm_command()} {shell_line([verb, *arguments[:1], '--force', '--expect', review.bundle.hash, *arguments[1:]])}"
+        answer = ["--force", "--expect", review.bundle.hash]
+        self.command = sm_command(verb, *arguments[:1], *answer, *arguments[1:])
         self.lines = [
             *self.lines,
             f"Needs confirmation: {why}. Nothing was changed.",

@@ -10,7 +10,7 @@ from router.commands.common import current_library, host_options, json_option, r
 from router.health.finding import Finding
 from router.home import home
 from router.hosts import NAMES
-from router.hosts.claude.places import Places
+from router.hosts.agent import Agent
 from router.hosts.host import Host
 from router.text import count, with_tilde
 
@@ -64,10 +64,10 @@ def _findings(host: Host) -> Iterator[Finding]:
     from router.catalog.entry import MANUAL_ONLY
     from router.health.files import file_findings
     from router.health.triggers import weaknesses
-    from router.hosts.claude.checkup import setup_findings
+    from router.hosts.checkup import setup_findings
     from router.registry.drift import drift_findings
 
-    if isinstance(host, Places):
+    if isinstance(host, Agent):
         yield from setup_findings(host)
     library = current_library(host, warns=False)
     for problem in library.problems():

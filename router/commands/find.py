@@ -45,7 +45,12 @@ def find(words: tuple[str, ...], index: str, offline: bool, host: Host, as_json:
         search.notes if shelf.index.size or index else ["No registry is synced; sm sync does that.", *search.notes]
     )
     lines = [line for hit in shown for line in _lines(hit)] + notes + [verdict.line]
-    facts: dict[str, object] = {"phrase": phrase, "rows": list(map(_facts, shown)), "notes": notes, "decision": verdict.kind}
+    facts: dict[str, object] = {
+        "phrase": phrase,
+        "rows": list(map(_facts, shown)),
+        "notes": notes,
+        "decision": verdict.kind,
+    }
     facts |= {"line": verdict.line, **{key: vars(verdict)[key] or None for key in ("pkg", "command", "on_no")}}
     report(as_json, facts, lines + ([f"On no run: {verdict.on_no}"] if verdict.on_no else []))
     sys.exit(verdict.kind == "outage")

@@ -2,15 +2,16 @@
 
 import click
 
-from router.commands.common import current_library, json_option, report
-from router.hosts.claude.places import Places
+from router.commands.common import current_library, host_option, json_option, report
+from router.hosts.host import Host
 from router.text import count
 
 
 @click.command()
 @click.argument("name", required=False)
+@host_option
 @json_option
-def forget(name: str | None, as_json: bool) -> None:
+def forget(name: str | None, host: Host, as_json: bool) -> None:
     """Clear the terms learnt from use, for one skill or for all, in every project.
 
     Example: sm forget slide-deck
@@ -18,6 +19,6 @@ def forget(name: str | None, as_json: bool) -> None:
     from router.teaching import learnt
 
     if name is not None and name not in learnt.skills_learnt():
-        name = current_library(Places()).require(name).name
+        name = current_library(host).require(name).name
     terms = learnt.forget(name)
     report(as_json, {"skill": name, "forgotten": terms}, [f"Forgot {count(terms, 'learnt term')}."])

@@ -1,49 +1,58 @@
 """`sm init`."""
 
 import os
+import shutil
 from typing import TYPE_CHECKING
 
 import click
 
-from router.commands.common import current_library, json_option, report
+from router.commands.common import current_library, current_rows, json_option, report
+from router.errors import UserError
 from router.home import STORED, home, remove
-from router.hosts.claude import flag
-from router.hosts.claude.places import Places
+from router.hosts import AGENTS, agent_named, flag
+from router.hosts.agent import Agent
 from router.text import count
 
 if TYPE_CHECKING:
-    from router.catalog.entry import Entry
+    from router.hosts.install import Edit
 
 
 @click.command()
-@click.option("--project", is_flag=True, help="Only for this folder, in .claude/settings.local.json.")
+@click.option("--host", "name", type=click.Choice(AGENTS), default="claude", help="The agent to set up [claude].")
+@click.option("--project", is_flag=True, help="Only for this folder.")
+@click.option(
+    "--discover/--no-discover", default=None, help="Offer skills from the registry when none installed fits."
+)
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
-@click.option("--uninstall", is_flag=True, help="Remove the hooks, the commands and the CLAUDE.md block.")
+@click.option("--uninstall", is_flag=True, help="Remove the hooks, the commands and the on/off block.")
 @click.option("--purge", is_flag=True, help="With --uninstall: delete the stored data too.")
 @json_option
-def init(project: bool, dry_run: bool, uninstall: bool, purge: bool, as_json: bool) -> None:
-    """Register the hooks and /sm with Claude Code, and build the index.
+def init(
+    name: str, project: bool, discover: bool | None, dry_run: bool, uninstall: bool, purge: bool, as_json: bool
+) -> None:
+    """Register the hooks and /sm with an agent, and build the index. Safe to repeat.
 
-    Example: sm init --dry-run
+    Example: sm init --host codex --dry-run
     """
-    from router.hosts.claude.install import Target, hook_warnings, plan_install, plan_uninstall
-    from router.index.changes import Changes
-    from router.session.history import History
-    from router.teaching.lessons import untaught, untaught_line
+    from router.hosts.install import plan_install, plan_uninstall
+    from router.hosts.wiring import MARK
+    from router.registry import protocol
 
     if purge and not uninstall:
         raise click.UsageError("--purge goes with --uninstall")
-    places = Places()
-    target = Target.of(places, project)
-    edits = plan_uninstall(target) if uninstall else plan_install(target, places)
-    warnings = [] if uninstall else hook_warnings(places)
+    host = agent_named(name)
+    wiring = host.wiring()
+    finder = f"{wiring.skills_folder(project)}/{protocol.SKILL_NAME}/SKILL.md"
+    discovery = {finder: (f"the {protocol.SKILL_NAME} skill", protocol.long_form(host.options, MARK))}
+    edits = (
+        plan_uninstall(wiring, project, discovery)
+        if uninstall
+        else plan_install(wiring, project, discovery, discover)
+    )
     for edit in [] if dry_run else edits:
         edit.apply()
-    verbs = ("Would remove", "Removed") if uninstall else ("Would write", "Wrote")
-    lines = [f"{verbs[not dry_run]} {edit.what} {'from' if uninstall else 'to'} {edit.path}" for edit in edits]
-    lines = lines or [
-        "Not installed here: nothing to remove." if uninstall else "Already installed: nothing to change."
-    ]
+    unchanged = "Not installed here: nothing to remove." if uninstall else "Already installed: nothing to change."
+    lines = [_line(edit, uninstall or not edit.content, dry_run) for edit in edits] or [unchanged]
     facts: dict[str, object] = {"dry_run": dry_run, "changed": [edit.path for edit in edits]}
     if purge:
         facts["purged"] = home()
@@ -51,33 +60,61 @@ def init(project: bool, dry_run: bool, uninstall: bool, purge: bool, as_json: bo
         if not dry_run:
             _purge()
     elif not uninstall:
-        places = Places()  # The project may have gained its folder.
-        entries = Changes(places).scan.entries.values() if dry_run else _index(places)
-        facts |= {"skills": len(entries), "untaught": (waiting := len(untaught(list(entries))))}
-        lines.append(f"Found {count(len(entries), 'skill')}. {untaught_line(waiting) if entries else ''}".strip())
-        if not dry_run and (history := History()).needs_key:
-            history.update()  # Makes this install's key, so that the first message need not.
-        if warnings:
-            lines += warnings
-        elif not flag.is_on(places):
-            lines.append("Routing is off; sm on resumes it.")
-        elif not dry_run:
-            lines.append("Start Claude Code and type a task; /sm shows the controls.")
-    report(as_json, facts, lines)
+        host = agent_named(name)  # The project may have gained its folder.
+        lines += _prepare(host, bool(discover), dry_run, facts)
+    report(as_json, facts, lines + _other_hosts(host, uninstall))
 
 
-def _index(places: Places) -> "list[Entry]":
+def _line(edit: "Edit", is_removal: bool, dry_run: bool) -> str:
+    verbs = ("Would remove", "Removed") if is_removal else ("Would write", "Wrote")
+    return f"{verbs[not dry_run]} {edit.what} {'from' if is_removal else 'to'} {edit.path}"
+
+
+def _prepare(host: Agent, discover: bool, dry_run: bool, facts: dict[str, object]) -> list[str]:
+    """Does now what the first message should not have to, and says how things stand."""
+    from router.commands.sync import synced
     from router.health.newcomers import review_newcomers
+    from router.index.changes import Changes
+    from router.registry.shelf import copies
+    from router.session.history import History
+    from router.teaching.lessons import untaught, untaught_line
 
-    library = current_library(places)
-    review_newcomers(library, places.key)  # What is installed by now is not new.
-    return library.entries()
+    library = None if dry_run else current_library(host)
+    entries = library.entries() if library else list(Changes(host).scan.entries.values())
+    facts |= {"skills": len(entries), "untaught": (waiting := len(untaught(entries)))}
+    lines = [f"Found {count(len(entries), 'skill')}. {untaught_line(waiting) if entries else ''}".strip()]
+    if library:
+        review_newcomers(library, host.key)  # What is installed by now is not new.
+        if (history := History()).needs_key:
+            history.update()
+    if library and discover:
+        try:
+            lines += [] if copies() else synced("", host)[1]
+            current_rows("", library)
+        except UserError as error:
+            lines.append(f"Warning: {error}")
+        lines.append("Discovery is on: the model may run sm find, which can send a short phrase to the registry.")
+    wiring = host.wiring()
+    if obstacles := [f"Warning: {found.problem} ({found.path})" for found in wiring.obstacles()]:
+        return lines + obstacles
+    return lines + (
+        ["Routing is off; sm on resumes it."] if not flag.is_on(host) else [] if dry_run else [wiring.next_step]
+    )
+
+
+def _other_hosts(host: Agent, uninstall: bool) -> list[str]:
+    lines = []
+    for other in (agent_named(name) for name in AGENTS if name != host.name):
+        is_set_up = flag.has_block(flag.file_in_force(other))
+        if uninstall and is_set_up:
+            lines.append(f"It is still installed in {other.title}: sm init --host {other.name} --uninstall")
+        elif not uninstall and not is_set_up and (os.path.isdir(other.config) or shutil.which(other.name)):
+            lines.append(f"{other.title} is here too: sm init --host {other.name}")
+    return lines
 
 
 def _purge() -> None:
     """Deletes only what the router stores: $SM_HOME may have been pointed at a folder that holds more."""
-    import shutil
-
     from router.index.builder import builder_lock
 
     with builder_lock(wait=True):

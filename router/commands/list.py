@@ -20,10 +20,12 @@ def list_skills(index: bool, host: Host, as_json: bool) -> None:
     from router.catalog.listing import Listing
     from router.catalog.report import listing_lines
 
-    listing, held_back = trusted_listing(host) if index else (Listing(host), [])
+    listing = trusted_listing(host) if index else Listing(host)
     if as_json:
         skills = [vars(skill) for skill in listing if skill.model_invocable or not index]
-        report(True, {"skills": skills, "broken": list(map(vars, listing.broken)), "held_back": held_back}, [])
+        report(
+            True, {"skills": skills, "broken": list(map(vars, listing.broken)), "held_back": listing.held_back}, []
+        )
     elif index:
         click.echo(text := listing.index(), nl=bool(text))
         if listing.broken:

@@ -1,15 +1,11 @@
 """`sm read` and `sm skill`."""
 
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
 from router.commands.common import host_options, json_option, report, trusted_listing
 from router.hosts.host import Host
-
-if TYPE_CHECKING:
-    from router.catalog.listing import Listing
 
 
 @click.command()
@@ -21,7 +17,7 @@ def read(name: str, host: Host, as_json: bool) -> None:
 
     Example: sm read slide-deck
     """
-    listing = _catalogue(host)
+    listing = trusted_listing(host)
     _print(listing.read(name), vars(listing.require(name)), as_json)
 
 
@@ -35,14 +31,8 @@ def skill(name: str, arguments: tuple[str, ...], host: Host, as_json: bool) -> N
 
     Example: sm skill slide-deck notes.md for the board
     """
-    listing = _catalogue(host)
+    listing = trusted_listing(host)
     _print(listing.invoke(name, " ".join(arguments)), vars(listing.require(name)), as_json)
-
-
-def _catalogue(host: Host) -> "Listing":
-    listing, held_back = trusted_listing(host)
-    listing.held_back = tuple(held_back)
-    return listing
 
 
 def _print(text: str, facts: dict[str, object], as_json: bool) -> None:

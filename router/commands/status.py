@@ -6,42 +6,47 @@ from collections import Counter
 import click
 
 from router import __version__
-from router.commands.common import current_library, json_option, report
+from router.commands.common import agent_option, current_library, json_option, report
 from router.home import home
-from router.hosts.claude import flag
-from router.hosts.claude.places import Places
+from router.hosts import flag
+from router.hosts.agent import Agent
 from router.text import count
 
 MOST_WARNINGS = 5
 
 
 @click.command()
+@agent_option
 @json_option
-def status(as_json: bool) -> None:
+def status(host: Agent, as_json: bool) -> None:
     """Show whether routing is on, where the hook is, and how many skills it sees.
 
     Example: sm status --json
     """
-    from router.hosts.claude.install import hook_warnings, registered_commands
+    from router.hosts.hook_file import registered_commands
+    from router.hosts.install import discovers
     from router.session.history import History
     from router.teaching.lessons import untaught, untaught_line
 
-    places = Places()
-    library = current_library(places)
+    wiring = host.wiring()
+    library = current_library(host)
     entries = library.entries()
     origins, waiting = Counter(entry.origin for entry in entries), len(untaught(entries))
     history = History()
     muted, learns = sorted(history.muted), library.view.learns and not history.problem
     flawed = library.index.problems()
-    hooks = [path for path in places.settings_files() if registered_commands(path)]
-    routing, log = "on" if flag.is_on(places) else "off", home("hook.log")
-    flag_file = flag.file_in_force(places)
+    hooks = {path: found for path in wiring.hook_files() if (found := registered_commands(path, wiring))}
+    is_discovering = any(discovers(command) for found in hooks.values() for command in found)
+    routing, log = "on" if flag.is_on(host) else "off", home("hook.log")
+    flag_file = flag.file_in_force(host)
     last_error = "".join(flag.read(log).decode(errors="replace").splitlines()[-1:])
     facts = {
         "version": __version__,
         "routing": routing,
         "flag_file": flag_file,
-        "hook_files": hooks,
+        "host": host.name,
+        "hook_files": list(hooks),
+        "discover": is_discovering,
         "skills": library.size,
         "origins": origins,
         "untaught": waiting,
@@ -55,14 +60,17 @@ def status(as_json: bool) -> None:
     by_origin = ", ".join(f"{number:,} {origin}" for origin, number in origins.most_common())
     lines = [
         f"Routing  {routing}" + (f" (flag in {flag_file})" if os.path.exists(flag_file) else ""),
-        f"Hook     {', '.join(hooks) or 'not installed: run sm init'}",
+        f"Hook     {', '.join(hooks) or ' '.join(['not installed: run sm init', *host.options])}",
         f"Library  {count(library.size, 'skill')}" + (f" ({by_origin})" if origins else ""),
         f"Teaching {untaught_line(waiting)}",
         f"Learning {'on' if learns else 'off'}",
+        f"Discover {'on' if is_discovering else 'off'}",
         *([f"Muted    {', '.join(muted)}"] if muted else []),
         f"Data     {home()}",
     ]
-    lines += hook_warnings(places) + [f"Warning: {problem}" for problem in flawed[:MOST_WARNINGS]]
+    lines += [f"Warning: {found.problem} ({found.path})" for found in wiring.obstacles()] + [
+        f"Warning: {problem}" for problem in flawed[:MOST_WARNINGS]
+    ]
     if len(flawed) > MOST_WARNINGS:
         lines.append(f"sm status --json lists {len(flawed) - MOST_WARNINGS} more.")
     report(as_json, facts, lines + ([f"Last error in {log}: {last_error}"] if last_error else []))

@@ -2,31 +2,37 @@
 
 import click
 
-from router.commands.common import json_option, report
-from router.hosts.claude import flag
-from router.hosts.claude.places import Places
+from router.commands.common import agent_option, json_option, report
+from router.hosts import flag
+from router.hosts.agent import Agent
 
 
 @click.command()
+@agent_option
 @json_option
-def on(as_json: bool) -> None:
-    """Resume routing.
+def on(host: Agent, as_json: bool) -> None:
+    """Resume routing, in every host.
 
     Example: sm on
     """
-    _switch("on", as_json)
+    _switch("on", host, as_json)
 
 
 @click.command()
+@agent_option
 @json_option
-def off(as_json: bool) -> None:
-    """Stop routing. /sm DESCRIPTION still works.
+def off(host: Agent, as_json: bool) -> None:
+    """Stop routing, in every host. /sm DESCRIPTION still works.
 
     Example: sm off
     """
-    _switch("off", as_json)
+    _switch("off", host, as_json)
 
 
-def _switch(state: str, as_json: bool) -> None:
-    path = flag.switch(Places(), state == "on")
-    report(as_json, {"routing": state, "flag_file": path}, [f"Skill routing is {state} (flag in {path})."])
+def _switch(state: str, host: Agent, as_json: bool) -> None:
+    paths = flag.switch(host, state == "on")
+    report(
+        as_json,
+        {"routing": state, "flag_file": paths[0], "flag_files": paths},
+        [f"Skill routing is {state} (flag in {', '.join(paths)})."],
+    )

@@ -1,16 +1,29 @@
 """The agents that load skills: one small adapter for each."""
 
+import os
+
 from router.errors import UserError
+from router.hosts.agent import Agent
 from router.hosts.host import Host
 
-_ADAPTERS = {"claude": ("claude.places", "Places"), "kiso": ("kiso", "Kiso")}
-NAMES = tuple(_ADAPTERS)
+AGENTS = ("claude", "codex", "gemini")
+NAMES = (*AGENTS, "kiso")
 
 
 def host_named(name: str, project: str = "") -> Host:
+    if name == "kiso":
+        from router.hosts.kiso import Kiso
+
+        return Kiso(project)
+    return agent_named(name, project)
+
+
+def agent_named(name: str, project: str = "", working_folder: str = "") -> Agent:
     """Imports only the one adapter, since the hook pays for every import."""
-    if name not in _ADAPTERS:
+    # Claude Code's working folder follows the model's `cd`, and this stays at the launch folder.
+    project = project or (os.environ.get("CLAUDE_PROJECT_DIR") if name == "claude" else "") or working_folder
+    if name not in AGENTS:
         raise UserError(f"There is no host named {name}; the hosts are {', '.join(NAMES)}.")
-    module, adapter = _ADAPTERS[name]
-    host: Host = getattr(__import__(f"router.hosts.{module}", fromlist=[adapter]), adapter)(project)
-    return host
+    adapter = name.capitalize()
+    agent: Agent = getattr(__import__(f"router.hosts.{name}.places", fromlist=[adapter]), adapter)(project)
+    return agent

@@ -20,6 +20,10 @@ class Roots(Host):
             if os.path.exists(folder) and not os.path.isdir(folder):
                 raise UserError(f"{folder} is not a folder. A root is a folder whose subfolders are skills.")
 
+    @property
+    def options(self) -> list[str]:
+        return [word for folder in self._folders for word in ("--root", folder)]
+
     def skill_folders(self) -> list[tuple[str, str]]:
         return [(folder, "user") for folder in self._folders]
 

@@ -15,9 +15,10 @@ from router.scoring.curves import Candidate
 from router.scoring.manner import manner_evidence
 from router.scoring.match import Evidence, Match
 from router.scoring.query import Context, Query
+from router.scoring.recurrence import is_correction
 from router.scoring.shortlist import shortlist
 
-FOR_A_PHRASE, FOR_A_MESSAGE = 0.5, 0.7
+FOR_A_PHRASE, FOR_A_MESSAGE = 0.5, 0.6
 SHORTLISTED = 6
 _OF_THE_MESSAGE = (
     "length",
@@ -28,6 +29,9 @@ _OF_THE_MESSAGE = (
     "chat",
     "code",
     "concept_share",
+    "orders",
+    "substance",
+    "best_concept",
 )
 
 
@@ -50,11 +54,6 @@ def evidence(candidate: Candidate) -> Evidence:
     }
 
 
-def message_evidence(request: Request, query: Query) -> Evidence:
-    manner = manner_evidence(request, query, [], 0)
-    return {name: manner[name] for name in _OF_THE_MESSAGE}
-
-
 def chance(found: Evidence, curve: dict[str, float]) -> float:
     return 1 / (
         1 + exp(min(50, -curve["bias"] - sum([curve.get(name, 0) * value for name, value in found.items()])))
@@ -66,12 +65,19 @@ def confidences(phrase: str, profiles: list[Profile], library: Library) -> list[
     return [chance(evidence(Candidate(Match(query, p), False)), weights.PHRASE) if query else 0 for p in profiles]
 
 
+def finalists(request: Request, library: Library) -> list[tuple[Evidence, Profile]]:
+    query = Query(request, Context(), library)
+    manner = manner_evidence(request, query, [], 0)
+    common = {name: manner[name] for name in _OF_THE_MESSAGE} | {"correction": is_correction(request)}
+    found = [(evidence(Candidate(m, False)) | common, m.profile) for m in shortlist(query, library, SHORTLISTED)]
+    for name in ("combined", "concepts"):
+        best = max([own.get(name, 0) for own, _ in found], default=0)
+        for own, _ in found:
+            own[f"{name}_behind"] = best - own.get(name, 0)
+    return found
+
+
 def best_for_message(request: Request, library: Library) -> list[tuple[float, Profile]]:
     """The rows that are likely enough, the likeliest first."""
-    query = Query(request, Context(), library)
-    common = message_evidence(request, query)
-    found = [
-        (chance(evidence(Candidate(match, False)) | common, weights.MESSAGE), match.profile)
-        for match in shortlist(query, library, SHORTLISTED)
-    ]
+    found = [(chance(own, weights.MESSAGE), profile) for own, profile in finalists(request, library)]
     return sorted((pair for pair in found if pair[0] >= FOR_A_MESSAGE), key=lambda pair: -pair[0])

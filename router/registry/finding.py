@@ -1,7 +1,6 @@
 """`sm find`: ranks rows for a phrase, and comes to one decision. It never installs."""
 
-import os
-
+from router.catalog.entry import Entry
 from router.errors import UserError
 from router.hosts.host import Host
 from router.index.library import Library
@@ -19,7 +18,6 @@ from router.scoring.decision import USE, rank
 from router.scoring.query import Context
 from router.shapes import items, mapping, text
 from router.stored import read_document
-from router.text import shell_line
 
 LEAST_RELEVANCE = 0.55
 LONGEST_PHRASE = 60
@@ -91,7 +89,12 @@ class Search:
         if not found:
             ranking = rank(Request(self.phrase), Context(), self._installed)[1]
             found = ranking[0].profile if ranking and ranking[0].score >= USE else None
-        return _already(found.name, found.entry.path) if found else None
+        return self._already(found.entry) if found else None
+
+    def _already(self, entry: Entry) -> Verdict:
+        command = sm_command("read", entry.name, *self._host.options) if entry.path else ""
+        reading = f" To read it, run: {command}" if command else ""
+        return Verdict("present", f"Already present: {entry.name}. Use it.{reading}", command=command)
 
     def _fits(self, hit: Hit) -> bool:
         return hit.is_relevant and hit.confidence >= FOR_A_PHRASE and hit.offer.row.is_described
@@ -104,7 +107,7 @@ class Search:
             if not self._fits(hit) or offer.decision == DENY:
                 continue
             if own := self._installed.find(folder_name(offer.package.skill)):
-                return _already(own.name, own.entry.path)
+                return self._already(own.entry)
             if offer.decision == AUTO:
                 line = f"Policy allows this without asking ({offer.reason}). If {pkg} fits, run: {offer.on_yes}"
                 return Verdict("auto", line, pkg, offer.on_yes)
@@ -138,20 +141,11 @@ class Search:
         if not offer:
             return _refusal(self.hits[0].offer) if self.hits else Verdict("none", "No skills found.")
         if own := self._installed.find(folder_name(offer.package.skill)):
-            return _already(own.name, own.entry.path)
+            return self._already(own.entry)
         offer.decision = ASK
         about = f"publisher {offer.package.publisher}, {offer.row.popularity}, undescribed and unscanned"
         line = f"live search found {offer.row.pkg}. Ask the user: Install {offer.row.pkg} ({about})? yes/no."
         return Verdict("live", f"{line} On yes run: {offer.on_yes}", offer.row.pkg, offer.on_yes, offer.on_no)
-
-
-def _already(name: str, path: str) -> Verdict:
-    command = f"{sm_command()} read {shell_line([name])}" if os.path.isfile(path) else ""
-    return Verdict(
-        "present",
-        f"Already present: {name}. Use it{f'; to read it, run: {command}' if command else '.'}",
-        command=command,
-    )
 
 
 def _refusal(offer: Offer) -> Verdict:

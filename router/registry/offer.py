@@ -4,7 +4,6 @@ from router.launching import sm_command
 from router.registry.package import parse_name
 from router.registry.policy import AUTO, Policy
 from router.registry.row import Row
-from router.text import shell_line
 
 
 class Offer:
@@ -28,7 +27,7 @@ class Offer:
     @property
     def on_yes(self) -> str:
         answer = [] if self.decision == AUTO else ["--force"]
-        return f"{sm_command()} {shell_line(['install', self.row.pkg, *answer, *self._matched, *self._options])}"
+        return sm_command("install", self.row.pkg, *answer, *self._matched, *self._options)
 
     @property
     def on_no(self) -> str:
@@ -36,4 +35,4 @@ class Offer:
 
 
 def decline_command(pkg: str, phrase: str) -> str:
-    return f"{sm_command()} {shell_line(['decline', pkg, '--matched', phrase])}"
+    return sm_command("decline", pkg, "--matched", phrase)

@@ -54,7 +54,7 @@ def folder_name(name: str) -> str:
 
 
 def parse_package(spec: str) -> Package:
-    """A local folder is written as a path (./x, /x, ~/x), or is a name that exists here, unless that is owner/repo@skill."""
+    """A local folder is a path (./x, /x, ~/x), or a name that exists here and is not owner/repo@skill."""
     spec = spec.strip()
     if not spec or not spec.isprintable() or spec.startswith("-") or "::" in spec.partition("/")[0]:
         raise UserError(f"{spec[:200]!r} is not a package. {_FORMS}")

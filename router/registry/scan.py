@@ -59,7 +59,7 @@ def _read_file(
 
 
 def _matches(pattern: str, path: str, text: str) -> bool:
-    """A pattern that ends in / is a folder, one that starts with a dot is a file's name or ending, any other is text."""
+    """A pattern that ends in / is a folder, and one that starts with a dot ends a file's name. Others are text."""
     if pattern.endswith("/") and "://" not in pattern:
         return f"/{pattern.lstrip('/')}".lower() in f"/{path}".lower()
     if pattern.startswith(".") and "/" not in pattern:

@@ -11,7 +11,10 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 
 _DOWNLOAD = r"\b(?:curl|wget|fetch|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)\b"
-_SHELL = r"(?:(?:sudo|doas|env|exec|command|xargs)\s{1,5}(?:(?:-\S{1,20}|\w{1,40}=\S{0,80})\s{1,5}){0,5}){0,3}(?:/[\w/]{1,30}/)?(?:env\s)?"
+_SHELL = (
+    r"(?:(?:sudo|doas|env|exec|command|xargs)\s{1,5}(?:(?:-\S{1,20}|\w{1,40}=\S{0,80})\s{1,5}){0,5}){0,3}"
+    r"(?:/[\w/]{1,30}/)?(?:env\s)?"
+)
 # An interpreter with a program of its own only reads the download as data: `curl ... | python -m json.tool`.
 _RUNS_INPUT = (
     r"(?:(?:ba|z|da|k|fi|a)?sh\b(?![.-]|\s{1,5}(?:-c\b|[\w./]))|\$\{?SHELL\b|iex\b|Invoke-Expression|pwsh\b|powershell\b"
@@ -34,7 +37,8 @@ _SEND = _any_of(
 )
 # What no script has reason to send anywhere: a store of credentials, or the whole environment.
 _STORE = _any_of(
-    r"\.ssh\b(?![/\\]+(?:known_hosts|config|\w{1,30}\.pub))|\bid_(?:rsa|ed25519|ecdsa)\b(?!\.pub)|\.aws\b|/etc/shadow",
+    r"\.ssh\b(?![/\\]+(?:known_hosts|config|\w{1,30}\.pub))",
+    r"\bid_(?:rsa|ed25519|ecdsa)\b(?!\.pub)|\.aws\b|/etc/shadow",
     r"\.(?:netrc|git-credentials|npmrc|pypirc|gnupg)\b|\.kube[/\\]config|\.docker[/\\]config|\.credentials\.json",
     r"\.config[/\\](?:gh|gcloud)\b|(?:@|\bcat\s|\bopen\([\"']|readFileSync\([\"'])[\w~$/.{}]{0,40}\.env\b",
     r"\b(?:os\.environ(?:\.(?:copy|items)\(\))?|process\.env)\s{0,3}[),}]|\b(?:printenv|env)\s{0,3}[|)`]",
@@ -45,15 +49,18 @@ _SECRET = _any_of(
 )
 # A key in a header or a login is how an API is called, and a path after -i is how ssh is.
 _LOGIN = _any_of(
-    r"(?:-H|--header|-u|--user|-i|--key|--cert|--netrc-file|-Headers)[ =]{1,3}(?:\"[^\"\n]{0,300}\"|'[^'\n]{0,300}'|\S{1,200})",
+    r"(?:-H|--header|-u|--user|-i|--key|--cert|--netrc-file|-Headers)[ =]{1,3}"
+    r"(?:\"[^\"\n]{0,300}\"|'[^'\n]{0,300}'|\S{1,200})",
     r"\b(?:headers|auth|env)[\"']?\s{0,3}[=:]\s{0,3}(?:\{[^\n]{0,400}?\}(?![\"'`])|\([^)\n]{0,200}\)|[\w.]{1,60})",
 )
 _ASSIGNMENT = re.compile(
-    r"\s{0,40}(?:(?:export|const|let|var|local)\s{1,3})?\$?(\w{1,60})\s{0,3}=(?!=)|\s{0,40}with\s[^\n]{1,300}\sas\s(\w{1,60}):"
+    r"\s{0,40}(?:(?:export|const|let|var|local)\s{1,3})?\$?(\w{1,60})\s{0,3}=(?!=)"
+    r"|\s{0,40}with\s[^\n]{1,300}\sas\s(\w{1,60}):"
 )
 _ADDRESS = re.compile(r"https?://([\w.-]{1,200})")
 _INERT_LINE = re.compile(
-    r"^[ \t]*(?:(?:#|//).*|(?:echo|printf|print\(|console\.\w+\()[ \t]*(?:\"(?:[^\"$`\n]|\$(?!\())*\"|'[^'\n]*')\)?;?(?: >&2)?)[ \t]*$",
+    r"^[ \t]*(?:(?:#|//).*|(?:echo|printf|print\(|console\.\w+\()[ \t]*"
+    r"(?:\"(?:[^\"$`\n]|\$(?!\())*\"|'[^'\n]*')\)?;?(?: >&2)?)[ \t]*$",
     re.MULTILINE,
 )
 _CONTINUED = re.compile(r"\\\n|(?<=[|(,{\[])[ \t]{0,9}\n|\n(?=[ \t]{0,80}[)}\]])")

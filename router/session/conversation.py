@@ -34,6 +34,7 @@ class Conversation:
         ] = []  # Tasks that a package was offered for, with the rows that fit.
         self.has_offered_new_skill = False
         self.paused = False
+        self.is_unattended = False  # Where only the transcript says so.
         self.offset = 0  # How much of the transcript has been read.
         self.messages: list[tuple[int, int]] = []  # Where the latest messages stand in the transcript.
         self.files: list[tuple[int, str]] = []  # The latest files, each with the turn that touched it.

@@ -9,7 +9,7 @@ import pytest
 from router.catalog.skill import read_skill
 from router.commands.common import current_library
 from router.hosts.claude.fileless import BUNDLED
-from router.hosts.claude.places import Places
+from router.hosts.claude.places import Claude
 from tests.host import trees
 from tests.host.conftest import need
 from tests.host.conversations import Printed
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.host
 
 def routers_view(folder):
     """Every skill found, with its description if the router would name it and None if not."""
-    places = Places(str(folder))
+    places = Claude(str(folder))
     library = current_library(places)
     view = {}
     for name, entry in places.scan().entries.items():

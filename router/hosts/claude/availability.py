@@ -3,38 +3,25 @@
 import os
 
 from router.catalog.entry import MANUAL_ONLY, SWITCHED_OFF, Entry
-from router.hosts.claude.places import Places
-from router.index.library import Gate, Library
+from router.hosts.claude.places import Claude
+from router.index.library import Library
 from router.index.profile import Profile
 from router.session.conversation import Conversation
-from router.session.history import History, moment
-from router.teaching.learnt import Learnt
+from router.session.gate import PersonalGate
+from router.session.history import moment
 
 # How long the host may take to notice a new file.
 NOTICE_SECONDS = 5
 
 
-class ClaudeGate(Gate):
-    def __init__(self, library: Library, places: Places, conversation: Conversation) -> None:
-        self.history = History()
-        self.past_use = Learnt(self.history.key if library.view.learns else "", places.root)
-        super().__init__(places, library.view.switches)
-        self._places = places
+class ClaudeGate(PersonalGate):
+    def __init__(self, library: Library, host: Claude, conversation: Conversation) -> None:
+        super().__init__(library, host, host.root)
+        self._host = host
         self._conversation = conversation
-
-    def problems(self) -> list[str]:
-        return list(filter(None, [self.history.problem, self.past_use.problem]))
-
-    def last_used(self) -> dict[str, str]:
-        return self.history.last_used
-
-    def learnt(self, terms: list[str]) -> dict[str, dict[str, float]]:
-        return self.past_use.votes(terms)
 
     def barrier(self, profile: Profile) -> str:
         name, origin = profile.name, profile.entry.origin
-        if name in self.history.muted:
-            return f"is muted; /sm unmute {name} undoes that"
         if own := super().barrier(profile):
             return own
         if f"\n{name}\n" in self._conversation.listing:
@@ -49,7 +36,7 @@ class ClaudeGate(Gate):
         """Whether the skill came, or was switched on, too recently for the listing to show it."""
         if not profile.entry.path:
             return False
-        paths = self._places.settings_files()
+        paths = self._host.settings_files()
         if profile.entry.origin != "plugin":  # The host watches which plugins are enabled, but not their files.
             # A folder that is moved or linked into place leaves its files' times as they were.
             paths += [profile.entry.path, os.path.dirname(profile.entry.path)]

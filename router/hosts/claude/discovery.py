@@ -1,25 +1,25 @@
 """Finds skills as Claude Code does: the same folders, names and precedence."""
 
 from router.catalog.scan import Scan
-from router.hosts.claude import flag
+from router.hosts import flag
 from router.hosts.claude.availability import fits
-from router.hosts.claude.places import Places
+from router.hosts.claude.places import Claude
 from router.hosts.claude.plugins import add_plugins
 from router.shapes import mapping, texts
 
 
-def discover(places: Places) -> Scan:
+def discover(host: Claude) -> Scan:
     scan = Scan()
-    for kind in ("skills", "commands") if places.main_config else ():
-        scan.watch(f"{places.project_folders[-1]}/.claude/{kind}")  # Its coming ends the main checkout's say.
-    for folder, origin in places.skill_folders():
+    for kind in ("skills", "commands") if host.main_config else ():
+        scan.watch(f"{host.project_folders[-1]}/.claude/{kind}")  # Its coming ends the main checkout's say.
+    for folder, origin in host.skill_folders():
         scan.add_skills(folder, origin)
-    for folder, origin in places.skill_folders("commands"):
+    for folder, origin in host.skill_folders("commands"):
         scan.add_commands(folder, origin)
-    settings = [scan.read_json(path) for path in places.settings_files()]
-    add_plugins(scan, places, _merged(settings, "enabledPlugins"))
+    settings = [scan.read_json(path) for path in host.settings_files()]
+    add_plugins(scan, host, _merged(settings, "enabledPlugins"))
     scan.entries.pop("sm", None)  # The router's own commands are no skills.
-    if (entry := scan.entries.get("skill")) and flag.COMMAND_MARK in flag.read(entry.path):
+    if (entry := scan.entries.get("skill")) and flag.is_own_file(entry.path):
         del scan.entries["skill"]
     overrides = _merged(settings, "skillOverrides")
     no_bundled = [layer["disableBundledSkills"] for layer in settings if "disableBundledSkills" in layer]

@@ -3,17 +3,17 @@
 import os
 
 from router.catalog.scan import Scan
-from router.hosts.claude.places import Places
+from router.hosts.claude.places import Claude
 from router.shapes import items, mapping, text, texts
 
 
-def available_plugins(places: Places) -> list[tuple[str, str, list[str]]]:
+def available_plugins(host: Claude) -> list[tuple[str, str, list[str]]]:
     """Each one's name@marketplace, its description, and the repositories that it comes from."""
-    scan, plugins = Scan(), f"{places.config}/plugins"
+    scan, plugins = Scan(), f"{host.config}/plugins"
     known = {name: mapping(facts) for name, facts in scan.read_json(f"{plugins}/known_marketplaces.json").items()}
     folders = [child.path for child in scan.children(f"{plugins}/marketplaces")]
     folders += [os.path.expanduser(text(facts.get("installLocation"))) for facts in known.values()]
-    settings = (mapping(scan.read_json(path).get("enabledPlugins")) for path in places.settings_files())
+    settings = (mapping(scan.read_json(path).get("enabledPlugins")) for path in host.settings_files())
     listed = {identifier for layer in settings for identifier in layer}
     found = []
     for folder in filter(None, dict.fromkeys(folders)):

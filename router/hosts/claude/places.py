@@ -1,20 +1,28 @@
-"""Where Claude Code keeps things, for one launch folder."""
+"""Where Claude Code keeps things, and how its hook differs."""
 
 import os
 
-from router.hosts.host import Host, folder_from_environment
+from router.hosts.agent import Agent, Event
+from router.hosts.host import folder_from_environment
+from router.shapes import mapping, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from router.catalog.entry import Entry
     from router.catalog.scan import Scan
+    from router.hosts.wiring import Wiring
+    from router.index.library import Library
+    from router.session.conversation import Conversation
+    from router.session.gate import PersonalGate
+    from router.session.transcript import Transcript
 
 
-class Places(Host):
-    name, title = "claude", "Claude Code"
+class Claude(Agent):
+    name, title, memory_file = "claude", "Claude Code", "CLAUDE.md"
+    hides_blocked_prompt = True
 
     def __init__(self, project: str = "", sees_project: bool = True) -> None:
-        super().__init__(project or os.environ.get("CLAUDE_PROJECT_DIR", ""), sees_project)
+        super().__init__(project, sees_project)
         self.config = folder_from_environment("CLAUDE_CONFIG_DIR", "~/.claude")
         self.project_configs = [
             config for folder in self.project_folders if os.path.isdir(config := f"{folder}/.claude")
@@ -67,8 +75,35 @@ class Places(Host):
 
     def folders_trusted(self) -> set[str]:
         from router.catalog.scan import Scan
-        from router.shapes import mapping
 
         state = Scan().read_json(f"{folder_from_environment('CLAUDE_CONFIG_DIR', '~')}/.claude.json")
         projects = mapping(state.get("projects"))
         return {folder for folder in projects if mapping(projects[folder]).get("hasTrustDialogAccepted") is True}
+
+    def skill_invoked(self, event: Event) -> str:
+        # What a subagent loads, the conversation does not have.
+        has_loaded = event.get("tool_name") == "Skill" and "agent_id" not in event
+        return text(mapping(event.get("tool_input")).get("skill")).lstrip("/") if has_loaded else ""
+
+    def is_attended(self, conversation: "Conversation") -> bool:
+        return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+
+    def how_to_load(self, entry: "Entry") -> str:
+        return "Invoke it with the Skill tool"
+
+    def transcript(self, path: str, conversation: "Conversation") -> "Transcript":
+        from router.hosts.claude.transcript import ClaudeTranscript
+
+        return ClaudeTranscript(path, conversation)
+
+    def wiring(self) -> "Wiring":
+        from router.hosts.claude.wiring import ClaudeWiring
+
+        return ClaudeWiring(self)
+
+    def gate(self, library: "Library", conversation: "Conversation") -> "PersonalGate":
+        from router.hosts.claude.availability import ClaudeGate
+        from router.hosts.claude.fileless import add_fileless
+
+        add_fileless(library, conversation)
+        return ClaudeGate(library, self, conversation)

@@ -3,14 +3,14 @@
 import os
 
 from router.catalog.scan import Scan
-from router.hosts.claude.places import Places
+from router.hosts.claude.places import Claude
 from router.hosts.host import repository_of
 from router.shapes import items, mapping, text, texts
 
 
-def add_plugins(scan: Scan, places: Places, enabled: dict[str, object]) -> None:
-    installed = mapping(scan.read_json(f"{places.config}/plugins/installed_plugins.json").get("plugins"))
-    marketplaces = scan.read_json(f"{places.config}/plugins/known_marketplaces.json")
+def add_plugins(scan: Scan, host: Claude, enabled: dict[str, object]) -> None:
+    installed = mapping(scan.read_json(f"{host.config}/plugins/installed_plugins.json").get("plugins"))
+    marketplaces = scan.read_json(f"{host.config}/plugins/known_marketplaces.json")
     local = {name: _local_entries(scan, mapping(known)) for name, known in marketplaces.items()}
     for identifier in sorted(identifier for identifier, is_on in enabled.items() if is_on is True):
         name, _, marketplace = identifier.partition("@")
@@ -21,24 +21,24 @@ def add_plugins(scan: Scan, places: Places, enabled: dict[str, object]) -> None:
         if not folder:
             # Old versions stay in the plugin cache, so only the install record says which folder loads.
             records = map(mapping, items(installed.get(identifier)))
-            record = next((record for record in records if _applies(record, places)), {})
+            record = next((record for record in records if _applies(record, host)), {})
             folder, declared = text(record.get("installPath")), mapping(record.get("entryDeclarations"))
         if folder:
             _add_plugin(scan, os.path.expanduser(folder), name, declared)
-    for child in scan.children(f"{places.config}/skills"):
+    for child in scan.children(f"{host.config}/skills"):
         is_plugin = os.access(f"{child.path}/.claude-plugin/plugin.json", os.F_OK)
         if is_plugin and enabled.get(f"{child.name}@skills-dir") is not False:
             _add_plugin(scan, child.path, child.name, {})
 
 
-def _applies(record: dict[str, object], places: Places) -> bool:
+def _applies(record: dict[str, object], host: Claude) -> bool:
     """A plugin installed for a project loads anywhere in its repository that the settings enable it."""
     if record.get("scope") not in ("project", "local"):
         return True
     project = os.path.realpath(text(record.get("projectPath")))
-    here = os.path.realpath(places.repository or places.project)
+    here = os.path.realpath(host.repository or host.project)
     # Folders without settings share one index, so none of them may get a plugin that the others lack.
-    return bool(places.project_settings) and (repository_of(project) or project) == here
+    return bool(host.project_settings) and (repository_of(project) or project) == here
 
 
 def _local_entries(scan: Scan, marketplace: dict[str, object]) -> dict[str, tuple[str, dict[str, object]]]:

@@ -1,71 +1,11 @@
-"""Reads what is new in a transcript: listings, invocations, files, and where the user's messages are."""
-
-import os
-
-from jiter import from_json
+"""Claude Code's transcript, which also lists the skills that it has loaded."""
 
 from router.language.rules import is_host_traffic
-from router.session.conversation import Conversation
+from router.session.transcript import Place, Record, Transcript
 from router.shapes import items, mapping, text, texts
 
-# After a longer gap only the end is read, and the disk again says which skills exist.
-MOST_READ = 2_000_000
-LONGEST_TOPIC_RECORD = 100_000
-RECENT_TURNS = 3
 _FILE_TOOLS = ("Read", "Edit", "Write", "MultiEdit", "NotebookEdit")
-Record = dict[str, object]
-
-
-def catch_up(conversation: Conversation, path: str) -> dict[str, str]:
-    """Returns the skills invoked in the new records, each with its time."""
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):
-        return {}
-    reader = _Reader(conversation)
-    with open(path, "rb", buffering=1 << 16) as file:
-        size = os.fstat(file.fileno()).st_size
-        if size < conversation.offset:
-            conversation.offset, conversation.messages = 0, []
-        file.seek(max(conversation.offset, size - MOST_READ))
-        if file.tell() > conversation.offset:
-            conversation.offset, conversation.listing = file.tell() + len(file.readline()), ""
-        for line in file:
-            if not line.endswith(b"\n"):
-                break  # Still being written.
-            if _may_matter(line):
-                reader.take(_parsed(line), (conversation.offset, len(line)))
-            conversation.offset += len(line)
-    uses = dict(reader.invocations.values())
-    conversation.loaded = list(dict.fromkeys(conversation.loaded + reader.loaded()))[-500:]
-    conversation.messages = conversation.messages[-RECENT_TURNS - 1 :]
-    conversation.files = [file for file in conversation.files[-8:] if file[0] > conversation.turn - RECENT_TURNS]
-    return uses
-
-
-def recent_messages(conversation: Conversation, path: str) -> list[str]:
-    if not conversation.messages or not os.path.isfile(path):
-        return []
-    messages = []
-    with open(path, "rb", buffering=0) as file:
-        for offset, length in conversation.messages:
-            file.seek(offset)
-            said = _said(_parsed(file.read(length))) if length <= LONGEST_TOPIC_RECORD else ""
-            messages.append(_between(said, "command-args") if said.startswith("<command-") else said)
-    return messages
-
-
-def _may_matter(line: bytes) -> bool:
-    """Most of a transcript is tool output and bookkeeping, which is quicker to skip than to parse."""
-    if b'"tool_result"' in line:
-        return b'"is_error"' in line
-    marks = (b'"user"', b'"tool_use"', b'"skill_listing"', b'"queued_command"', b'"compact_boundary"')
-    return any(mark in line for mark in marks)
-
-
-def _parsed(line: bytes) -> Record:
-    try:
-        return mapping(from_json(line))
-    except ValueError:
-        return {}
+_MARKS = (b'"user"', b'"tool_use"', b'"skill_listing"', b'"queued_command"', b'"compact_boundary"')
 
 
 def _blocks(record: Record) -> list[Record]:
@@ -81,22 +21,20 @@ def _between(said: str, tag: str) -> str:
     return said.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0]
 
 
-class _Reader:
-    def __init__(self, conversation: Conversation) -> None:
-        self.conversation = conversation
-        self.invocations: dict[object, tuple[str, str]] = {}  # Name and time, by call.
-        self._compacted: set[object] = set()
+class ClaudeTranscript(Transcript):
+    def may_matter(self, line: bytes) -> bool:
+        return b'"is_error"' in line if b'"tool_result"' in line else any(mark in line for mark in _MARKS)
 
-    def loaded(self) -> list[str]:
-        return [name for call, (name, _) in self.invocations.items() if call not in self._compacted]
+    def said(self, record: Record) -> str:
+        return _between(said, "command-args") if (said := _said(record)).startswith("<command-") else said
 
-    def take(self, record: Record, place: tuple[int, int]) -> None:
+    def take(self, record: Record, place: Place) -> None:
         attachment = mapping(record.get("attachment"))
         kind, at = attachment.get("type") or record.get("type"), text(record.get("timestamp"))
         if record.get("isSidechain") or record.get("isMeta") or record.get("isCompactSummary"):
             return
         if record.get("subtype") == "compact_boundary":
-            self.conversation.loaded, self._compacted = [], set(self.invocations)
+            self.note_compaction()
         elif kind == "skill_listing":
             self._take_listing(attachment, at)
         elif kind == "assistant":
@@ -114,7 +52,7 @@ class _Reader:
         if name in self.conversation.loaded and "Unknown skill" in str(result.get("content")):
             self.conversation.loaded.remove(name)
 
-    def _take_call(self, block: Record, place: tuple[int, int], at: str) -> None:
+    def _take_call(self, block: Record, place: Place, at: str) -> None:
         given = mapping(block.get("input"))
         self.conversation.used_tools |= block.get("type") == "tool_use"
         if block.get("name") == "Skill" and (name := text(given.get("skill")).lstrip("/")):
@@ -122,13 +60,9 @@ class _Reader:
         elif block.get("name") in _FILE_TOOLS and (
             path := text(given.get("file_path") or given.get("notebook_path"))
         ):
-            others = [file for file in self.conversation.files[-8:] if file[1] != path]
-            self.conversation.files = [*others, (self.conversation.turn, path[-300:])]
-            # A skill invoked once the work is done (to commit it, say) does not answer the request.
-            if block.get("name") != "Read" and not self.invocations:
-                self.conversation.pending_terms = []
+            self.note_file(path, is_edit=block["name"] != "Read")
 
-    def _take_message(self, said: str, place: tuple[int, int], at: str) -> None:
+    def _take_message(self, said: str, place: Place, at: str) -> None:
         if said.startswith("<command-"):
             name = _between(said, "command-name").lstrip("/")
             if name != "sm":
@@ -136,9 +70,7 @@ class _Reader:
                 return
         elif not said or is_host_traffic(said) or said.startswith("[Request interrupted"):
             return
-        self.conversation.messages.append(place)
-        self.conversation.turn += 1
-        self.conversation.turn_at = at
+        self.note_message(place, at)
 
     def _take_listing(self, listing: Record, at: str) -> None:
         conversation, names = self.conversation, texts(listing.get("names"))

@@ -1,13 +1,14 @@
-"""The marked block in CLAUDE.md, and the on/off flag inside it. Files are edited as bytes, and so keep theirs."""
+"""The marked block in CLAUDE.md or its like, with the on/off flag. Files are edited as bytes, and keep theirs."""
 
 import os
 
 from router.errors import UserError
 from router.home import write_atomically
-from router.hosts.claude.places import Places
+from router.hosts import AGENTS, agent_named
+from router.hosts.agent import Agent
 
 START, END = b"<!-- skill-matcher:start -->", b"<!-- skill-matcher:end -->"
-COMMAND_MARK = b"Installed by skill-matcher"
+OWN_MARK = b"Installed by skill-matcher"
 _KEY = b"skill-matcher routing:"
 _OFF = (b"off", b"false", b"no", b"disabled", b"0")
 _ADVICE = (
@@ -23,27 +24,36 @@ def read(path: str) -> bytes:
         return file.read()
 
 
-def file_in_force(places: Places) -> str:
-    """The nearest CLAUDE.md that has the block, else the user's."""
-    paths = (f"{folder}/CLAUDE.md" for folder in places.project_folders)
-    readable = (path for path in paths if os.access(path, os.R_OK))
-    return next((path for path in readable if _marks(read(path), START)), f"{places.config}/CLAUDE.md")
+def has_block(path: str) -> bool:
+    return os.access(path, os.R_OK) and bool(_marks(read(path), START))
 
 
-def is_on(places: Places) -> bool:
-    return _says_on(read(file_in_force(places)))
+def is_own_file(path: str) -> bool:
+    return OWN_MARK in read(path)
 
 
-def is_on_in(path: str, places: Places) -> bool:
+def file_in_force(host: Agent) -> str:
+    """The nearest file that has the block, else the user's."""
+    paths = (f"{folder}/{host.memory_file}" for folder in host.project_folders)
+    return next(filter(has_block, paths), f"{host.config}/{host.memory_file}")
+
+
+def is_on(host: Agent) -> bool:
+    return _says_on(read(file_in_force(host)))
+
+
+def is_on_in(path: str, host: Agent) -> bool:
     """The flag for a block in this file: its own if it has one, else the one in force, so that off stays off."""
-    return _says_on(content) if _marks(content := read(path), START) else is_on(places)
+    return _says_on(read(path)) if has_block(path) else is_on(host)
 
 
-def switch(places: Places, on: bool) -> str:
-    """Returns the file that holds the flag."""
-    path = file_in_force(places)
-    write_atomically(path, with_block(path, on))
-    return path
+def switch(host: Agent, on: bool) -> list[str]:
+    """In this host, and in every other that has the block. Returns the files that hold the flag."""
+    others = (file_in_force(agent_named(name, host.project)) for name in AGENTS if name != host.name)
+    paths = [file_in_force(host), *filter(has_block, others)]
+    for path, content in [(path, with_block(path, on)) for path in paths]:
+        write_atomically(path, content)
+    return paths
 
 
 def with_block(path: str, on: bool) -> bytes:

@@ -1,7 +1,7 @@
 """`/sm why`: the scores come from the conversation's record, and the words from the host's transcript."""
 
-from router.hosts.claude import flag
-from router.hosts.claude.turn import Turn
+from router.conversation.turn import Turn
+from router.hosts import flag
 from router.language.request import Request
 from router.scoring.explain import evidence_lines, points_line
 from router.scoring.match import Match
@@ -13,7 +13,7 @@ SHOWN = 3
 
 def explain_last(turn: Turn, name: str) -> str:
     conversation = turn.conversation
-    lines = [] if flag.is_on(turn.places) else ["Skill routing is off, so messages are not scored; /sm on resumes."]
+    lines = [] if flag.is_on(turn.host) else ["Skill routing is off, so messages are not scored; /sm on resumes."]
     reason = conversation.last_reason
     lines.append(f"Last decision: {reason}." if reason else "No message has been routed in this conversation yet.")
     shown = conversation.last_ranking[:SHOWN]

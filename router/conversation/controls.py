@@ -1,23 +1,23 @@
 """`/sm` in the conversation. A line is a control only if the whole of it fits; anything else is a description."""
 
+from router.conversation.corrections import correct, set_muted
+from router.conversation.replies import Reply, invoke_note
+from router.conversation.teach import start_teaching
+from router.conversation.turn import Turn
+from router.conversation.why import explain_last
 from router.errors import UserError
-from router.hosts.claude import flag
-from router.hosts.claude.corrections import correct, set_muted
-from router.hosts.claude.places import Places
-from router.hosts.claude.replies import Reply, invoke_note, quoted_name
-from router.hosts.claude.teach import start_teaching
-from router.hosts.claude.turn import Turn
-from router.hosts.claude.why import explain_last
+from router.hosts import flag
+from router.hosts.agent import Agent
 from router.language.request import Request
 from router.scoring.decision import HINT, Decision, rank
 from router.scoring.explain import points_line
 from router.session.conversation import Conversation
 from router.session.usage import record
-from router.text import count, first_word
+from router.text import count, first_word, quoted
 
 HELP = """\
 /sm DESCRIPTION     pick the best skill for this task, whatever its score
-/sm list            show the installed skills; /skill NAME calls one
+/sm list            show the installed skills
 /sm --search PHRASE look for a skill that is not installed
 /sm why [NAME]      explain the last decision, or why NAME lost
 /sm wrong [NAME]    the last pick was wrong; NAME was right
@@ -27,8 +27,8 @@ HELP = """\
 /sm off, /sm on     stop or resume routing everywhere"""
 
 
-def answer_sm(line: str, places: Places, conversation: Conversation, transcript: str) -> Reply:
-    turn = Turn(places, conversation, transcript)
+def answer_sm(line: str, host: Agent, conversation: Conversation, transcript: str) -> Reply:
+    turn = Turn(host, conversation, transcript)
     verb, name = first_word(line)
     if verb.lower() == "teach" and not name:
         return start_teaching(turn)
@@ -51,25 +51,25 @@ def _search(phrase: str, turn: Turn) -> Reply:
     if not phrase:
         return Reply(answer="Say what to look for: /sm --search PHRASE")
     is_ready = phrase.isascii() and len(phrase.split()) <= 6 and len(normalised(phrase)) >= 3
-    return Reply("Searching for a skill.", search_note(normalised(phrase) if is_ready else "", turn.places.options))
+    return Reply("Searching for a skill.", search_note(normalised(phrase) if is_ready else "", turn.host.options))
 
 
 def _control(verb: str, name: str, turn: Turn) -> str:
     """The control's answer, or "" if the line is none."""
     match verb, name:
         case "on" | "off", "":
-            path = flag.switch(turn.places, verb == "on")
+            paths = flag.switch(turn.host, verb == "on")
             turn.conversation.paused = False
-            return f"Skill routing is {verb} (flag in {path})."
+            return f"Skill routing is {verb} (flag in {', '.join(paths)})."
         case "pause", "":
             turn.conversation.paused = True
             return "Skill routing is paused in this conversation; /sm on resumes it."
         case "" | "help" | "status", "":
             return _status(turn)
         case "list", "":
-            from router.hosts.claude.calling import list_skills
+            from router.conversation.calling import list_skills
 
-            return list_skills(turn.places)
+            return list_skills(turn.host)
         case "why", _:
             return explain_last(turn, name)
         case "wrong", _:
@@ -80,7 +80,7 @@ def _control(verb: str, name: str, turn: Turn) -> str:
 
 
 def _status(turn: Turn) -> str:
-    state = "paused" if turn.conversation.paused else "on" if flag.is_on(turn.places) else "off"
+    state = "paused" if turn.conversation.paused else "on" if flag.is_on(turn.host) else "off"
     muted = [f"Muted: {', '.join(sorted(names))}"] if (names := turn.history.muted) else []
     return "\n".join([f"Skill routing is {state}: {count(turn.library.size, 'skill')}.", *muted, HELP])
 
@@ -103,14 +103,18 @@ def _force(description: str, turn: Turn) -> Reply:
     table = [f"  {points_line(c.name, c.score, c.points)}" for c in ranking[:3]]
     if best.manual_only:
         turn.remember(description, Decision("none", f"/sm chose {best.name}, which is manual-only", query, ranking))
-        offer = "nobody can invoke it" if "model_only" in best.profile.traits else f"type /{best.name} to run it"
+        offer = (
+            "nobody can invoke it"
+            if "model_only" in best.profile.traits
+            else f"type {turn.host.sigil}{best.name} to run it"
+        )
         return Reply(
             "\n".join([f"Best match: {best.name}, which is manual-only: {offer}.", *table]),
-            f"The best match, {quoted_name(best.name)}, is manual-only: only the user can run it, "
+            f"The best match, {quoted(best.name)}, is manual-only: only the user can run it, "
             "and has been told how. Go on with the request without it.",
         )
     decision = Decision("use", f"/sm forced the best match, {best.name}", query, ranking)
     if not turn.is_loaded(best.name):
         record("forced", best.name)
     turn.remember(description, decision)
-    return Reply("\n".join([decision.notice, *table]), invoke_note(best.name))
+    return Reply("\n".join([decision.notice, *table]), invoke_note(best.profile.entry, turn.host))

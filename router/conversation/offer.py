@@ -1,9 +1,9 @@
 """Offers, once, to make a skill of a task that keeps coming up with no skill to cover it."""
 
+from router.conversation.replies import Reply
+from router.conversation.turn import Turn
 from router.errors import UserError
 from router.home import log_failure
-from router.hosts.claude.replies import Reply
-from router.hosts.claude.turn import Turn
 from router.language.request import Request
 from router.language.terms import stems
 from router.scoring.match import LIKE_BEFORE
@@ -71,7 +71,8 @@ def _on_yes(name: str, turn: Turn) -> str:
         how = f"use the {creator.name} skill to make a skill named {name}, and give it the three requests"
     else:
         how = (
-            f"run `{sm_command()} new {name} --description 'WHAT IT DOES AND WHEN' --example 'REQUEST'`, with one "
+            f"run `{sm_command('new', name, *turn.host.options)} --description 'WHAT IT DOES AND WHEN' "
+            "--example 'REQUEST'`, with one "
             "--example for each of the three requests, then write your steps into the file that it names"
         )
     return f"Only on a clear yes to that question, {how}. Otherwise do not raise it again."

@@ -1,7 +1,7 @@
 """`/sm teach`: has the conversation's own model write examples for the untaught skills."""
 
-from router.hosts.claude.replies import Reply
-from router.hosts.claude.turn import Turn
+from router.conversation.replies import Reply
+from router.conversation.turn import Turn
 from router.launching import sm_command
 from router.teaching.lessons import BATCH, untaught, untaught_line
 from router.text import count
@@ -18,7 +18,8 @@ def start_teaching(turn: Turn) -> Reply:
     return Reply(
         f"Teaching {count(waiting, 'skill')} in {batches} batch{'es' * (batches > 1)}: the model will write about "
         f"{waiting * TOKENS_PER_SKILL:,} tokens. Press Esc to stop; /sm teach resumes where it stopped.",
-        f"Teach the skill router. Run `{sm_command()} teach --next`. It prints a batch of skills and "
+        f"Teach the skill router. Run `{sm_command('teach', '--next', *turn.host.options)}`. "
+        "It prints a batch of skills and "
         "what to write for them. Import what you write as it says, then run it again, until it says that every "
         "skill is taught. Do not invoke or edit those skills.",
     )

@@ -4,12 +4,8 @@ import time
 
 from router.errors import UserError
 from router.home import log_failure
-from router.hosts.claude.availability import ClaudeGate
-from router.hosts.claude.fileless import add_fileless
-from router.hosts.claude.places import Places
-from router.hosts.claude.transcript import catch_up, recent_messages
+from router.hosts.agent import Agent
 from router.index.cache import open_without_waiting
-from router.index.library import Library
 from router.scoring.query import Context
 from router.session.conversation import Conversation, checksum
 from router.session.history import moment
@@ -19,29 +15,24 @@ from router.teaching.learnt import USE_VOTES, Learnt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from router.index.profile import Profile
     from router.scoring.decision import Decision
 
 
-def as_the_host_sees(library: Library, places: Places, conversation: Conversation) -> ClaudeGate:
-    """Adds the skills that only the host knows of, and the host's reasons to bar others."""
-    add_fileless(library, conversation)
-    library.gate = gate = ClaudeGate(library, places, conversation)
-    return gate
-
-
 class Turn:
-    def __init__(self, places: Places, conversation: Conversation, transcript: str) -> None:
-        self.places = places
+    def __init__(self, host: Agent, conversation: Conversation, transcript: str) -> None:
+        self.host = host
         self.conversation = conversation
         stopwatch.lap("loading the router, so the machine is probably busy")
-        invoked = catch_up(conversation, transcript)
+        reader = host.transcript(transcript, conversation)
+        invoked = reader.catch_up()
         stopwatch.lap("reading the transcript")
-        self.library = open_without_waiting(places)
-        self.gate = as_the_host_sees(self.library, places, conversation)
+        self.library = open_without_waiting(host)
+        self.library.gate = self.gate = host.gate(self.library, conversation)
         stopwatch.lap("checking the skill folders, which may be on a slow disk or changing all the time")
         self.history = self.gate.history
         self.learns = self.library.view.learns
-        self.messages = recent_messages(conversation, transcript)
+        self.messages = reader.recent_messages()
         # Messages sent while routing was off are in the transcript, but were never seen here.
         self.follows_last_request = not self.messages or checksum(self.messages[-1]) == conversation.last_message
         self._record(invoked, self.follows_last_request)
@@ -56,7 +47,7 @@ class Turn:
 
     def _record(self, invoked: dict[str, str], answers_last_request: bool) -> None:
         """Takes names as they were given, perhaps aliases or no skill at all, each with its time."""
-        found = ((self.library.find(name), at) for name, at in invoked.items())
+        found = ((self._find(name), at) for name, at in invoked.items())
         uses = {profile.name: at or moment(time.time()) for profile, at in found if profile}
         if not uses:
             return
@@ -75,6 +66,16 @@ class Turn:
         except (UserError, OSError) as error:
             log_failure(error)
 
+    def _find(self, name: str) -> "Profile | None":
+        """By its name or, in a host that loads a skill by reading it, by its file."""
+        if not name.endswith("/SKILL.md"):
+            return self.library.find(name)
+        found = self.library.find(name.split("/")[-2])
+        if not found or not found.entry.path.endswith(name):
+            named = (entry.name for entry in self.library.entries() if entry.path == name)
+            found = self.library.find(next(named, "")) or found
+        return found
+
     def _count_invocation(self, name: str) -> None:
         """The host's event and its transcript both tell of an invocation, and it counts once."""
         conversation = self.conversation
@@ -87,7 +88,7 @@ class Turn:
     def _is_among(self, name: str, names: list[str]) -> bool:
         """Under any of its names, or as a copy."""
         profile = self.library.find(name) if names else None
-        others = filter(None, map(self.library.find, names))
+        others = filter(None, map(self._find, names))
         return profile is not None and any(other.name == name or other.is_twin_of(profile) for other in others)
 
     def _was_suggested(self, name: str) -> bool:
@@ -101,7 +102,7 @@ class Turn:
         if self.learns and self.history.needs_key:
             try:
                 self.history.update()
-                self.gate.past_use = Learnt(self.history.key, self.places.root)
+                self.gate.past_use = Learnt(self.history.key, self.host.root)
             except (UserError, OSError) as error:
                 log_failure(error)
         self.conversation.pending_terms = self.gate.past_use.hashed(terms)

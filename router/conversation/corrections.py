@@ -1,6 +1,6 @@
 """`/sm wrong`, `/sm mute` and `/sm unmute`."""
 
-from router.hosts.claude.turn import Turn
+from router.conversation.turn import Turn
 from router.session.usage import record
 from router.teaching.learnt import CORRECTION_VOTES
 
@@ -28,7 +28,9 @@ def correct(turn: Turn, name: str) -> str:
     if right:
         turn.gate.past_use.learn(terms, right, CORRECTION_VOTES)
         record("right", right)
-        said.append(f"Requests like the last one now count for {right}; type /{right} to use it now.")
+        said.append(
+            f"Requests like the last one now count for {right}; type {turn.host.sigil}{right} to use it now."
+        )
     conversation.pending_terms = []
     return "\n".join(said)
 

@@ -1,25 +1,25 @@
 """Has the model ask about a registry's skill, for a task that nothing installed covers. No network is used."""
 
+from router.conversation.replies import Reply
+from router.conversation.turn import Turn
 from router.errors import UserError
-from router.hosts.claude.replies import Reply
-from router.hosts.claude.turn import Turn
 from router.language.request import Request
 from router.registry.confidence import best_for_message
 from router.registry.shelf import copies, open_shelf
 from router.scoring.query import Query
-from router.scoring.recurrence import is_correction, likeness, task_of
+from router.scoring.recurrence import likeness, task_of
 
 MOST_QUESTIONS = 3
 
 
 def suggest_package(request: Request, query: Query, turn: Turn) -> Reply | None:
     conversation = turn.conversation
-    if len(conversation.asked) >= MOST_QUESTIONS or is_correction(request) or not (files := copies()):
+    if len(conversation.asked) >= MOST_QUESTIONS or not (files := copies()):
         return None
     if not (shelf := open_shelf(files, turn.library)):
         from router.launching import start_builder
 
-        start_builder([*turn.places.arguments, "shelf"])
+        start_builder([*turn.host.arguments, "shelf"])
         return None
     rows = [shelf.row_of(profile) for _, profile in best_for_message(request, shelf.library)]
     if not (rows := [row for row in rows if row.is_described]):
@@ -38,7 +38,7 @@ def suggest_package(request: Request, query: Query, turn: Turn) -> Reply | None:
         policy, hidden = Policy(), declined()
     except UserError:
         return None  # sm doctor names the damaged file.
-    offers = [Offer(row, policy, row.name.replace("-", " ")[:60], turn.places.options) for row in rows]
+    offers = [Offer(row, policy, row.name.replace("-", " ")[:60], turn.host.options) for row in rows]
     # After a no, the next-best row for the same task would be nagging.
     if any(offer.package.identity in hidden or turn.library.find(offer.row.name) for offer in offers):
         return None

@@ -2,35 +2,34 @@
 
 from router.catalog.listing import Listing
 from router.catalog.report import listing_lines
+from router.conversation.replies import Reply, fits_in_a_note
 from router.errors import UserError
-from router.hosts.claude.places import Places
-from router.hosts.claude.replies import Reply, fits_in_a_note, quoted_name
+from router.hosts.agent import Agent
 from router.launching import sm_command
-from router.text import first_word
+from router.text import first_word, quoted
 
 MOST_LISTED = 60
 
 
-def call_skill(line: str, places: Places) -> tuple[Reply, str]:
+def call_skill(line: str, host: Agent) -> tuple[Reply, str]:
     """The reply, and the name of the skill that was called, if any."""
-    listing = Listing(places)
+    listing = Listing(host)
     name, arguments = first_word(line)
     try:
         turn, skill = listing.invoke(name, arguments), listing.require(name)
     except UserError as error:
         return Reply(answer=str(error)), ""
-    called = (
-        f"The user calls the skill named {quoted_name(skill.name)}, whose files are in {quoted_name(skill.dir)}."
-    )
+    called = f"The user calls the skill named {quoted(skill.name)}, whose files are in {quoted(skill.dir)}."
     note = f"{called} The rest of this note is the user's turn.\n\n{turn}"
     if not fits_in_a_note(note):
         note = (
-            f"{called} It is too long for this note: read the whole of {quoted_name(skill.path)}, and follow it as "
+            f"{called} It is too long for this note: read the whole of {quoted(skill.path)}, and follow it as "
             "the user's turn, with the arguments that follow its name in the user's message."
         )
     return Reply(f"Calling skill: {skill.name}", note), skill.name
 
 
-def list_skills(places: Places) -> str:
-    lines = listing_lines(Listing(places), width=100, most=MOST_LISTED)
-    return "\n".join([*lines, f"/skill NAME calls one. {sm_command()} list shows them all."])
+def list_skills(host: Agent) -> str:
+    lines = listing_lines(Listing(host), width=100, most=MOST_LISTED)
+    call = "/skill NAME" if host.sigil == "/" else f"{host.sigil}NAME"
+    return "\n".join([*lines, f"{call} calls one. {sm_command('list', *host.options)} shows them all."])

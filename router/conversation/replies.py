@@ -1,0 +1,44 @@
+"""What the hook says to a host."""
+
+from router.catalog.entry import Entry
+from router.hosts.agent import Agent
+from router.text import json_string, printable, quoted
+
+# Claude Code and Codex replace a longer note with a file and a preview. Counted in bytes, which suits both.
+LONGEST_NOTE = 9_900
+
+
+class Reply:
+    def __init__(self, notice: str = "", note: str = "", answer: str = "") -> None:
+        """A line for the user and a note for the model; or an answer that is shown in place of a model call."""
+        self.notices = [notice] if notice else []
+        self.note = note
+        self.answer = answer
+        self.outcome = ("none", "")  # For `sm stats`: the action, and the skill that was named.
+
+    def as_json(self, host: Agent, event: str) -> str:
+        """Codex ignores the whole reply if it has a key that Codex does not know."""
+        shown = printable("\n".join(filter(None, [self.answer, *self.notices])))
+        for before in ("\n", " ") if host.sigil != "/" else ():
+            shown = f"\n{shown}".replace(f"{before}/sm ", f"{before}{host.sigil}sm ")[1:]
+        fields, specific = [], [f'"hookEventName": {json_string(event)}']
+        if self.answer:
+            fields.append(f'"decision": "block", "reason": {json_string(shown)}')
+            specific += ['"suppressOriginalPrompt": true'] * host.hides_blocked_prompt
+        else:
+            fields += [f'"systemMessage": {json_string(shown)}'] if shown else []
+            specific += [f'"additionalContext": {json_string(f"[skill-matcher] {self.note}")}'] if self.note else []
+        if len(specific) > 1:
+            fields.append(f'"hookSpecificOutput": {{{", ".join(specific)}}}')
+        return f"{{{', '.join(fields)}}}\n" if fields else ""
+
+
+def fits_in_a_note(note: str) -> bool:
+    return len(note.encode(errors="replace")) <= LONGEST_NOTE
+
+
+def invoke_note(entry: Entry, host: Agent) -> str:
+    return (
+        f"This message matches the skill named {quoted(entry.name)}. "
+        f"{host.how_to_load(entry)}, then go on with the request."
+    )

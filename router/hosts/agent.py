@@ -1,0 +1,52 @@
+"""A host that has a prompt hook: what the conversation needs to know of it."""
+
+from router.hosts.host import Host
+from router.shapes import text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from router.catalog.entry import Entry
+    from router.hosts.wiring import Wiring
+    from router.index.library import Library
+    from router.session.conversation import Conversation
+    from router.session.gate import PersonalGate
+    from router.session.transcript import Transcript
+
+Event = dict[str, object]
+
+
+class Agent(Host):
+    config = ""  # The user's folder for this host.
+    memory_file = ""  # The file of standing instructions, which holds the on/off block.
+    prompt_event = "UserPromptSubmit"
+    sigil = "/"  # What a typed command opens with.
+    hides_blocked_prompt = False  # Whether it takes suppressOriginalPrompt.
+
+    def prompt_of(self, event: Event) -> str:
+        """What the user typed."""
+        return text(event.get("prompt"))
+
+    def transcript_of(self, event: Event) -> str:
+        return text(event.get("transcript_path"))
+
+    def skill_invoked(self, event: Event) -> str:
+        """The skill that a tool event says the model loaded, or ""."""
+        return ""
+
+    def is_attended(self, conversation: "Conversation") -> bool:
+        raise NotImplementedError
+
+    def how_to_load(self, entry: "Entry") -> str:
+        """An order to the model, with no full stop."""
+        raise NotImplementedError
+
+    def transcript(self, path: str, conversation: "Conversation") -> "Transcript":
+        raise NotImplementedError
+
+    def wiring(self) -> "Wiring":
+        raise NotImplementedError
+
+    def gate(self, library: "Library", conversation: "Conversation") -> "PersonalGate":
+        from router.session.gate import PersonalGate
+
+        return PersonalGate(library, self, self.root)

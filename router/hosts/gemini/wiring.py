@@ -1,0 +1,59 @@
+"""How the router is registered with Gemini CLI."""
+
+from collections.abc import Iterator
+
+from router.catalog.scan import Scan
+from router.health.finding import Finding
+from router.hosts.wiring import MARK, TIMEOUT_SECONDS, Wiring
+from router.shapes import mapping, texts
+
+HOOK_NAME = "skill-matcher"
+# Without these files, Enter completes a bare /sm to /compress, and /skill to /skills.
+COMMAND = """\
+# {mark}; `sm init --host gemini --uninstall` removes it.
+description = "{description}"
+prompt = "/{name} {{{{args}}}}"
+"""
+DESCRIPTIONS = {
+    "sm": "Pick the best skill for a task, or control skill routing (list, why, wrong, mute, teach, off)",
+    "skill": "Call an installed skill by name, as written",
+}
+
+
+class GeminiWiring(Wiring):
+    events = (("BeforeAgent", ""), ("SessionStart", ""), ("AfterTool", "activate_skill"))
+    has_comments = True
+    next_step = "Start Gemini CLI in a folder that it trusts, and type a task; /sm shows the controls."
+
+    def hook_file(self, in_project: bool) -> str:
+        return f"{self._folder(in_project)}/settings.json"
+
+    def _folder(self, in_project: bool) -> str:
+        return f"{self.host.project}/.gemini" if in_project else self.host.config
+
+    def hook(self, command: str) -> dict[str, object]:
+        return {"type": "command", "name": HOOK_NAME, "command": command, "timeout": TIMEOUT_SECONDS * 1000}
+
+    def own_files(self, in_project: bool) -> dict[str, tuple[str, str]]:
+        return {
+            f"{self._folder(in_project)}/commands/{name}.toml": (
+                f"the /{name} command",
+                COMMAND.format(mark=MARK, name=name, description=description),
+            )
+            for name, description in DESCRIPTIONS.items()
+        }
+
+    def obstacles(self) -> Iterator[Finding]:
+        for path in self.hook_files():
+            switches = mapping(Scan().read_json(path, has_comments=True).get("hooksConfig"))
+            if switches.get("enabled") is False or HOOK_NAME in texts(switches.get("disabled")):
+                yield Finding("hook", path, "hooksConfig turns the hook off", "Remove that setting.", is_error=True)
+
+    def pending(self) -> Iterator[Finding]:
+        if not self.host.folders_trusted():
+            problem = (
+                "Gemini CLI has no record of trusting this folder, and runs no hook in one that it does not trust"
+            )
+            yield Finding(
+                "hook", f"{self.host.config}/trustedFolders.json", problem, "Start it here, and trust the folder."
+            )

@@ -1,0 +1,100 @@
+"""Works out the file changes that install or uninstall the router, before any of them is made."""
+
+import os
+import site
+import sys
+from dataclasses import dataclass
+
+from router.errors import UserError
+from router.home import write_atomically
+from router.hosts import flag
+from router.hosts.hook_file import registered_commands, with_hook
+from router.hosts.wiring import Wiring
+from router.launching import HOOK_MARK, LAUNCH, LAUNCHER
+from router.text import shell_line
+
+DISCOVER = "discover"
+# Folders that are made for one of the router's files, and go with it if nothing else is in them.
+_MADE_FOLDERS = ("commands", "sm", "skill", "skill-finder", "agents")
+
+
+@dataclass
+class Edit:
+    path: str
+    what: str
+    content: bytes  # Empty to delete the file.
+
+    def apply(self) -> None:
+        if self.content or os.path.islink(self.path):
+            write_atomically(self.path, self.content or (b"{}\n" if self.path.endswith(".json") else b""))
+            return
+        os.remove(folder := self.path)
+        while os.path.basename(folder := os.path.dirname(folder)) in _MADE_FOLDERS:
+            if os.path.islink(folder) or os.listdir(folder):
+                break
+            os.rmdir(folder)
+
+
+def hook_command(host: str, discovers: bool) -> str:
+    """A shell line, because only a shell can turn "script not found" (exit 2, which blocks) into a log line."""
+    package_parent = os.path.dirname(os.path.dirname(LAUNCHER))
+    installed = [*site.getsitepackages(), site.getusersitepackages()]
+    folders = dict.fromkeys([package_parent, *(folder for folder in sys.path if folder in installed)])
+    run = shell_line([*LAUNCH, os.pathsep.join(folders), HOOK_MARK, host, *[DISCOVER] * discovers])
+    run = run.replace("$", "$''")  # Gemini CLI fills in $NAME even between single quotes.
+    complaint = '"$(date +%F\\ %T) the hook could not start (exit $?): reinstall skill-matcher and run sm init"'
+    # Nothing is left to roll the log over, so this line replaces it.
+    log = '"${SM_HOME:-$HOME/.skill-matcher}/hook.log"'
+    return f"{{ {run} || echo {complaint} >{log}; }} 2>/dev/null || true"
+
+
+def discovers(command: str) -> bool:
+    return f" {DISCOVER} ||" in command
+
+
+def plan_install(
+    wiring: Wiring, in_project: bool, discovery: dict[str, tuple[str, str]], discover: bool | None
+) -> list[Edit]:
+    """`discovery` is the files that go with --discover. If `discover` is None, it stays as it was."""
+    host, settings, files = wiring.host, wiring.hook_file(in_project), wiring.own_files(in_project)
+    for path in (next(iter(files)), *wiring.rivals(in_project)):
+        if _is_foreign(path):
+            raise UserError(
+                f"{path} already defines {host.sigil}sm. Rename it and run sm init again; nothing was changed."
+            )
+    if discover is None:
+        discover = any(map(discovers, registered_commands(settings, wiring)))
+    memory = _memory_file(wiring, in_project)
+    hook = wiring.hook(hook_command(host.name, discover))
+    wanted = files | (discovery if discover else {})
+    return _changed(
+        Edit(settings, "the hooks", with_hook(settings, wiring, hook)),
+        *(Edit(path, what, content.encode()) for path, (what, content) in wanted.items() if not _is_foreign(path)),
+        *_removals({} if discover else discovery),
+        Edit(memory, "the on/off block", flag.with_block(memory, flag.is_on_in(memory, host))),
+    )
+
+
+def plan_uninstall(wiring: Wiring, in_project: bool, discovery: dict[str, tuple[str, str]]) -> list[Edit]:
+    settings, memory = wiring.hook_file(in_project), _memory_file(wiring, in_project)
+    return _changed(
+        Edit(settings, "the hooks", with_hook(settings, wiring, None)),
+        *_removals(wiring.own_files(in_project) | discovery),
+        Edit(memory, "the on/off block", flag.without_block(memory)),
+    )
+
+
+def _memory_file(wiring: Wiring, in_project: bool) -> str:
+    return f"{wiring.host.project if in_project else wiring.host.config}/{wiring.host.memory_file}"
+
+
+def _is_foreign(path: str) -> bool:
+    return os.path.lexists(path) and not flag.is_own_file(path)
+
+
+def _removals(files: dict[str, tuple[str, str]]) -> list[Edit]:
+    return [Edit(path, what, b"") for path, (what, _) in files.items() if flag.is_own_file(path)]
+
+
+def _changed(*edits: Edit) -> list[Edit]:
+    return [edit for edit in edits if edit.content != flag.read(edit.path)]

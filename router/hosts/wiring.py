@@ -1,0 +1,50 @@
+"""What `sm init` and `sm doctor` need to know of a host's hooks."""
+
+import os
+from collections.abc import Iterator
+
+from router.health.finding import Finding
+from router.hosts.agent import Agent
+from router.hosts.flag import OWN_MARK
+
+MARK = OWN_MARK.decode()
+TIMEOUT_SECONDS = 5
+
+
+class Wiring:
+    events: tuple[tuple[str, str], ...] = ()  # Each event, and what it is limited to.
+    has_comments = False  # Whether its JSON may hold them.
+    next_step = ""
+
+    def __init__(self, host: Agent) -> None:
+        self.host = host
+
+    def hook_file(self, in_project: bool) -> str:
+        raise NotImplementedError
+
+    def hook_files(self) -> list[str]:
+        """All that it reads hooks from here, the user's first."""
+        return list(dict.fromkeys([self.hook_file(False), self.hook_file(True)]))
+
+    def hook(self, command: str) -> dict[str, object]:
+        return {"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}
+
+    def own_files(self, in_project: bool) -> dict[str, tuple[str, str]]:
+        """By path: what each is, and its content, which holds MARK. The first gives the `sm` command."""
+        raise NotImplementedError
+
+    def skills_folder(self, in_project: bool) -> str:
+        """For a skill that no other host should load."""
+        return f"{os.path.dirname(self.hook_file(in_project))}/skills"
+
+    def rivals(self, in_project: bool) -> list[str]:
+        """Other files that would define the `sm` command."""
+        return []
+
+    def obstacles(self) -> Iterator[Finding]:
+        """Settings that keep even a registered hook from running."""
+        yield from ()
+
+    def pending(self) -> Iterator[Finding]:
+        """What the user has yet to do in the host itself."""
+        yield from ()
