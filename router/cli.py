@@ -11,10 +11,15 @@ from router import __version__
 from router.errors import UserError
 from router.text import printable
 
-_OWN_MODULE = "decline doctor find forget init install log match new read stats status sync teach trust update"
-# Each command's module in router/commands, and its function there. Only the one that runs is imported.
-_COMMANDS = {
-    **{name: (name, name) for name in _OWN_MODULE.split()},
+_SECTIONS = {
+    "Routing": "init status on off match teach forget",
+    "Your skills": "list read skill trust new doctor eval stats",
+    "Missing skills": "find sync install update remove decline log",
+    "The shell": "completion",
+}
+_NAMES = " ".join(_SECTIONS.values()).split()
+# A command is the function of its name in the module of its name, but for these. It is imported only when needed.
+_ELSEWHERE = {
     "eval": ("evaluate", "evaluate"),
     "list": ("list", "list_skills"),
     "off": ("switch", "off"),
@@ -24,16 +29,25 @@ _COMMANDS = {
 }
 
 
+def _command(name: str) -> click.Command:
+    module, function = _ELSEWHERE.get(name, (name, name))
+    command: click.Command = getattr(importlib.import_module(f"router.commands.{module}"), function)
+    return command
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(_COMMANDS)
+        return _NAMES
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        module, function = _COMMANDS[cmd_name]
-        command: click.Command = getattr(importlib.import_module(f"router.commands.{module}"), function)
-        return command
+        return _command(cmd_name) if cmd_name in _NAMES else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{name:10}", _command(name).get_short_help_str(120)) for name in names.split()]
+                )
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -44,7 +58,7 @@ class _Commands(click.Group):
             raise click.ClickException(printable(str(error))) from error
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
 @click.version_option(__version__, message="skill-matcher %(version)s")
 def sm() -> None:
     """Names the right agent skill for each message, or stays silent.

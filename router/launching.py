@@ -13,8 +13,13 @@ LAUNCH = [sys.executable, "-I", "-S", "-Xutf8", LAUNCHER]
 def sm_command(*arguments: str) -> str:
     """A line for a shell whose PATH may not hold `sm`."""
     script = os.path.join(os.path.dirname(sys.executable), "sm")
-    # Beside a system Python, a program of that name is somebody else's.
-    is_ours = os.path.isfile(script) and os.path.isfile(os.path.join(os.path.dirname(script), "..", "pyvenv.cfg"))
+    try:
+        with open(script, "rb") as file:
+            text = file.read(4096)
+    except OSError:
+        text = b""
+    # It may be another program of that name, or still name the place that its environment was moved from.
+    is_ours = b"router.cli" in text and os.fsencode(os.path.dirname(script)) in text
     return shell_line([*([script] if is_ours else [sys.executable, "-P", "-m", "router"]), *arguments])
 
 

@@ -47,6 +47,7 @@ class Reply:
 class Sandbox:
     def __init__(self, home):
         self.home = home
+        self.command = [SM]
         self.config = home / ".claude"
         self.data = home / ".skill-matcher"
         self.project = home / "project"
@@ -66,7 +67,7 @@ class Sandbox:
 
     def sm(self, *arguments, stdin="", status=0, cwd=None):
         done = subprocess.run(
-            [SM, *map(str, arguments)],
+            [*self.command, *map(str, arguments)],
             input=stdin,
             env=self.env,
             cwd=cwd or self.project,

@@ -109,7 +109,7 @@ def test_a_rebuild_parses_only_what_changed(box):
 
     printed = subprocess.check_output([SM[:-2] + "python", "-c", script], env=box.env, cwd=box.project, text=True)
 
-    assert [line for line in printed.split("\n") if "SKILL.md" in line] == [f"{box.config}/skills/added/SKILL.md"]
+    assert [line for line in printed.split("\n") if "/skills/" in line] == [f"{box.config}/skills/added/SKILL.md"]
 
 
 def test_a_full_disk_loses_nothing(box):

@@ -75,6 +75,12 @@ def _roots(folders: tuple[str, ...]) -> Host:
     return host
 
 
+def skill_names(context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
+    """For shell completion."""
+    host = context.params.get("host") or _default_host()
+    return sorted(name for name in host.scan().entries if name.startswith(start))
+
+
 def warn(problem: str) -> None:
     click.echo(f"Warning: {printable(problem)}", err=True)
 

@@ -2,13 +2,13 @@
 
 import click
 
-from router.commands.common import current_library, host_option, json_option, report
+from router.commands.common import current_library, host_option, json_option, report, skill_names
 from router.hosts.host import Host
 from router.text import count
 
 
 @click.command()
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=skill_names)
 @host_option
 @json_option
 def forget(name: str | None, host: Host, as_json: bool) -> None:

@@ -4,12 +4,12 @@ import sys
 
 import click
 
-from router.commands.common import host_options, json_option, report, trusted_listing
+from router.commands.common import host_options, json_option, report, skill_names, trusted_listing
 from router.hosts.host import Host
 
 
 @click.command()
-@click.argument("name")
+@click.argument("name", shell_complete=skill_names)
 @host_options
 @json_option
 def read(name: str, host: Host, as_json: bool) -> None:
@@ -22,7 +22,7 @@ def read(name: str, host: Host, as_json: bool) -> None:
 
 
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
-@click.argument("name")
+@click.argument("name", shell_complete=skill_names)
 @click.argument("arguments", metavar="[ARGS]...", nargs=-1, type=click.UNPROCESSED)
 @host_options
 @json_option

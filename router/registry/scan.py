@@ -2,13 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from router.catalog import frontmatter
-from router.registry import signs
+from router.registry import hidden, scripts
 from router.registry.bundle import Bundle
-from router.shapes import mapping
 
 FORBIDDEN = ("hooks/", ".mcp.json", ".lsp.json")
 _DOCUMENTS = (".md", ".markdown", ".mdx", ".txt", ".rst")
@@ -34,9 +32,7 @@ def scan(bundle: Bundle, own_patterns: list[str]) -> Report:
     return report
 
 
-def _read_file(
-    path: str, content: bytes, is_executable: bool, own_patterns: list[str]
-) -> Iterator[tuple[bool, str]]:
+def _read_file(path: str, content: bytes, is_executable: bool, own_patterns: list[str]) -> hidden.Signs:
     # Without its zero bytes, UTF-16 text and the strings of a program can be searched too.
     text = content.replace(b"\0", b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
     is_document = path.lower().endswith(_DOCUMENTS) and not text.startswith("#!")
@@ -48,14 +44,14 @@ def _read_file(
     if is_binary and (is_executable or not content.startswith(_MEDIA)):
         yield False, "could not be read as text"
     if is_document or not is_binary:
-        yield from signs.hidden_text(text)
+        yield from hidden.hidden_text(text)
     if path.lower().endswith(".claude-plugin/plugin.json"):
         runs_code = bool(_PLUGIN_CODE.search(text))
         yield runs_code, "makes the skill a plugin" + " with hooks or servers" * runs_code
     if is_document:
         yield from _read_document(path, text)
     else:
-        yield from signs.in_script(text)
+        yield from scripts.in_script(text)
 
 
 def _matches(pattern: str, path: str, text: str) -> bool:
@@ -67,20 +63,18 @@ def _matches(pattern: str, path: str, text: str) -> bool:
     return pattern.lower() in text.lower()
 
 
-def _read_document(path: str, text: str) -> Iterator[tuple[bool, str]]:
+def _read_document(path: str, text: str) -> hidden.Signs:
     keys, body, _ = frontmatter.split(text)
     head = text[: len(text) - len(body)] or (
         text if text.startswith("---") and posixpath.basename(path) == "SKILL.md" else ""
     )
     if "hooks" in keys or "<<" in keys or _HOOKS_KEY.search(head):
         yield True, "its frontmatter has hooks, which run commands"
-    if tools := keys.get("allowed-tools") or mapping(keys.get("metadata")).get("allowed-tools"):
+    if tools := keys.get("allowed-tools"):
         named = " ".join(map(str, tools)) if isinstance(tools, list) else str(tools)
         yield False, f"asks to use tools without permission: {named[:80]}"
     for inline, block in _RUN_ON_LOAD.findall(body) if posixpath.basename(path) == "SKILL.md" else ():
         yield False, "runs a command when it loads"
-        yield from signs.in_script(inline or block)
-    yield from (
-        (False, f"documents a command that {note}") for is_finding, note in signs.in_script(text) if is_finding
-    )
-    yield from signs.in_instructions(text)
+        yield from scripts.in_script(inline or block)
+    yield from ((False, f"documents a command that {note}") for note in scripts.harms(text))
+    yield from hidden.steering(text)

@@ -92,7 +92,8 @@ class ConversationFile:
         if self._lock:
             try:
                 if not failure:
-                    os.ftruncate(self._file, os.pwrite(self._file, seal(vars(self._conversation)), 0))
+                    os.lseek(self._file, 0, os.SEEK_SET)
+                    os.ftruncate(self._file, os.write(self._file, seal(vars(self._conversation))))
             except OSError as error:
                 log_failure(error)
             self._lock.__exit__()
