@@ -1,13 +1,15 @@
 """Times the installed commands against their targets. Exits 1 if a message takes 100 ms, or 1 ms a skill."""
 
 import argparse
+import itertools
 import random
 import sys
 import tempfile
 from pathlib import Path
 
 from benchmarks.installation import Installation
-from benchmarks.libraries import real_skills, write_library
+from benchmarks.libraries import endless, real_skills, write_library
+from benchmarks.tools import measure_registry, measure_tools
 from benchmarks.workloads import WARM_LIMITS, measure
 
 
@@ -28,7 +30,10 @@ def main() -> None:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
             installed = Installation(Path(home))
             messages = write_library(installed.skills, size, real, random.Random(size))
-            for figure in measure(installed, size, messages, arguments.runs):
+            parts = [measure(installed, size, messages, arguments.runs), measure_tools(installed, size, messages)]
+            if size == 100:
+                parts.append(measure_registry(installed, size, endless(real, random.Random(0)), arguments.runs))
+            for figure in itertools.chain(*parts):
                 print(figure, flush=True)
                 figures.append(figure)
     if arguments.plot:

@@ -42,12 +42,19 @@ class Installation:
         self.project = home / "project"
         self.project.mkdir(parents=True)
         self.env = {"HOME": str(home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
+        self.env |= {"SM_INDEX_URL": "off", "SM_SEARCH_URL": "off"}
         self.hook: list[str] = []
         self.routed = 0
 
-    def run(self, command: list[str], stdin: bytes = b"") -> float:
+    def output(self, command: list[str], stdin: bytes = b"", may_fail: bool = False) -> bytes:
+        done = subprocess.run(command, input=stdin, env=self.env, cwd=self.project, capture_output=True)
+        if done.returncode and (done.stderr or not may_fail):
+            raise SystemExit(f"{command[:2]} failed: {done.stderr.decode()}")
+        return done.stdout
+
+    def run(self, command: list[str], stdin: bytes = b"", may_fail: bool = False) -> float:
         start = time.perf_counter()
-        output = subprocess.check_output(command, input=stdin, env=self.env, cwd=self.project)
+        output = self.output(command, stdin, may_fail)
         seconds = time.perf_counter() - start
         self.routed += b"additionalContext" in output
         return seconds
@@ -58,13 +65,11 @@ class Installation:
         probe = (
             "import os,sys; print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2].ru_maxrss)"
         )
-        output = subprocess.check_output(
-            [*FLOOR[:-1], probe, *command], input=stdin, env=self.env, cwd=self.project
-        )
+        output = self.output([*FLOOR[:-1], probe, *command], stdin)
         return int(output.split()[-1]) / (1 << 20 if sys.platform == "darwin" else 1 << 10)
 
-    def init(self) -> float:
-        seconds = self.run([SM, "init"])
+    def init(self, *options: str) -> float:
+        seconds = self.run([SM, "init", *options])
         settings = json.loads((self.home / ".claude/settings.json").read_bytes())
         self.hook = ["/bin/sh", "-c", settings["hooks"]["UserPromptSubmit"][0]["hooks"][0]["command"]]
         return seconds

@@ -35,9 +35,13 @@ def made_up_skills(chance: random.Random) -> Iterator[tuple[str, str]]:
         yield "-".join(subject[:2]), f"---\ndescription: {' '.join(subject[:12])}. Use when {uses}.\n---\n{body}\n"
 
 
+def endless(real: list[tuple[str, str]], chance: random.Random) -> Iterator[tuple[str, str]]:
+    return itertools.cycle(chance.sample(real, len(real))) if real else made_up_skills(chance)
+
+
 def write_library(folder: Path, size: int, real: list[tuple[str, str]], chance: random.Random) -> list[str]:
     """Writes `size` skills, repeating the real ones if they are too few. Returns task messages that suit them."""
-    skills = itertools.cycle(chance.sample(real, len(real))) if real else made_up_skills(chance)
+    skills = endless(real, chance)
     texts = []
     for number, (name, text) in enumerate(itertools.islice(skills, size)):
         skill = folder / (f"{name}-{number}" if (folder / name).exists() else name)

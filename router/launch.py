@@ -12,5 +12,8 @@ if __name__ == "__main__":
     if sys.argv[2] == "refresh":
         from router.refresh import main
     else:
+        from router.bytecode import Importer
+
+        sys.meta_path.insert(0, Importer())
         from router.hook import main
     main(sys.argv[3:])

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 
+from router.bytecode import write_bytecode
 from router.catalog.source import Source
 from router.home import private_path, remove, write_atomically
 from router.index.changes import Changes
@@ -28,6 +29,7 @@ def builder_lock(wait: bool) -> Locked:
 def refresh_index(source: Source, wait: bool, progress: Progress | None = None, uses_workers: bool = True) -> None:
     """Without `wait`, raises TimeoutError if another builder is at work."""
     with builder_lock(wait):
+        write_bytecode()  # New code comes with a new index, so this is when it may be out of date.
         _prune()  # First, not last: a hook may be about to open the index that this run replaces.
         # Files may change during a build, and whoever noticed has left them to this builder.
         for _ in range(MOST_ROUNDS):
