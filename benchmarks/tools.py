@@ -40,7 +40,7 @@ def measure_tools(installed: Installation, size: int, messages: list[str]) -> It
     printed = installed.output([sys.executable, "-c", API, str(installed.skills)], json.dumps(messages).encode())
     ready, each = map(float, printed.split())
     yield Figure("API: a router from the cache's profiles", size, ready, "s", 5 * limit)
-    yield Figure("API: one message", size, 1000 * each, "ms", 2)
+    yield Figure("API: one message", size, 1000 * each, "ms", 2 * limit)
 
 
 def measure_registry(

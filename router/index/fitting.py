@@ -4,7 +4,6 @@ import marshal
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 
 from router.index.profile import HEADLINE, SINGLE, Profile
 from router.index.store import rare_pair_holders
@@ -47,7 +46,7 @@ def _term_sections(profiles: list[Profile]) -> Sections:
     headliners = np.bincount(columns, places[single] & HEADLINE > 0, len(keys))
     matrix = csr_array((weights.astype(np.float32), (owners, columns)), (len(profiles), len(keys)))
     # Halfway between raw weights and unit vectors, as the intent curve sees them.
-    matrix = normalize(matrix).multiply(matrix).sqrt()
+    matrix.data /= np.repeat(matrix.power(2).sum(axis=1) ** 0.25, np.diff(matrix.indptr))
     return posting_sections("terms", keys, [holders, headliners], matrix / matrix.max(), STRONGEST_HOLDERS)
 
 

@@ -45,8 +45,10 @@ class Lexicon(Tables):
             for concept, strength in held.items():
                 totals[concept] = totals.get(concept, 0) + weight * strength
         norm = hypot(*lengths) or 1
-        nearest = sorted(((total / norm, concept) for concept, total in totals.items()), reverse=True)[:MOST_LINKS]
-        shares = {concept: (cosine / nearest[0][0]) ** 2 for cosine, concept in nearest if cosine > BARELY}
+        least = BARELY * norm
+        near = [(total / norm, concept) for concept, total in totals.items() if total > least]
+        nearest = sorted(near, reverse=True)[:MOST_LINKS]
+        shares = {concept: (cosine / nearest[0][0]) ** 2 for cosine, concept in nearest}
         # A skill that is near many concepts takes a little of each.
         scale = min(1, nearest[0][0] / CLEARLY) / sum(shares.values()) ** 0.5 if shares else 0
         return {concept: round(share * scale, 3) for concept, share in shares.items()}
