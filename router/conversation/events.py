@@ -1,8 +1,6 @@
 """Answers a host's hook events. Imports wait until they are needed: most messages need few."""
 
-import os
-
-from router.conversation.replies import Reply, invoke_note
+from router.conversation.replies import Reply
 from router.home import home
 from router.hosts import agent_named, flag
 from router.hosts.agent import Agent, Event
@@ -38,6 +36,7 @@ def _on_prompt(event: Event, host: Agent, discovers: bool) -> Reply:
     is_call = command == "/skill" and _owns_skill_command(host)
     if not is_control and not is_call and not flag.is_on(host):
         return Reply()
+    from router.conversation.routing import route
     from router.language.rules import is_host_traffic
     from router.session.conversation import ConversationFile
     from router.session.usage import record
@@ -59,7 +58,7 @@ def _on_prompt(event: Event, host: Agent, discovers: bool) -> Reply:
         if conversation.paused:
             conversation.remember(prompt, "routing is paused in this conversation; /sm on resumes it", [])
             return Reply()
-        reply = _route(prompt, host, conversation, transcript, discovers)
+        reply = route(prompt, host, conversation, transcript, discovers)
     stopwatch.lap("scoring, so the machine is probably busy")
     reply.notices += stopwatch.warning()
     record(*reply.outcome, stopwatch.seconds)
@@ -76,77 +75,14 @@ def _owns_skill_command(host: Agent) -> bool:
 
 def _on_call(prompt: str, host: Agent, conversation: "Conversation", transcript: str) -> Reply:
     from router.conversation.calling import call_skill
+    from router.conversation.routing import note_typed_command
 
     line = first_word(prompt)[1]
     reply, name = call_skill(line, host)
     if name:
-        _on_typed_command(name, first_word(line)[1], host, conversation, transcript)
+        note_typed_command(name, first_word(line)[1], host, conversation, transcript)
         conversation.remember(prompt, f"/skill called {name}", [])
     return reply
-
-
-def _route(prompt: str, host: Agent, conversation: "Conversation", transcript: str, discovers: bool) -> Reply:
-    from router.language.request import Request
-    from router.language.rules import is_remark, reason_for_silence, slash_command
-
-    request, typed = Request(prompt), slash_command(prompt)
-    reason = reason_for_silence(request)
-    if typed:
-        _on_typed_command(typed, prompt.partition(typed)[2], host, conversation, transcript)
-    if reason:
-        conversation.remember(prompt, reason, [])
-        if not typed and not is_remark(request):
-            conversation.correctable = "", []
-        return Reply()
-    from router.conversation.turn import Turn
-    from router.notices import unreported
-    from router.scoring.decision import decide
-
-    turn = Turn(host, conversation, transcript)
-    attended = host.is_attended(conversation)
-    decision = decide(request, turn.context(), turn.library, attended)
-    is_repeat = decision.skill is not None and turn.is_loaded(decision.skill)
-    turn.remember(prompt, decision, is_remark(request) and not decision.skill)
-    reply = Reply()
-    if is_repeat:
-        conversation.last_reason += ", but it is already loaded"
-    elif decision.skill:
-        reply = Reply(decision.notice, invoke_note(decision.ranking[0].profile.entry, host))
-        reply.outcome = decision.action, decision.skill
-    elif attended and decision.is_uncovered and turn.library.is_complete:
-        from router.conversation.offer import offer_new_skill
-
-        offer = offer_new_skill(request, decision.query, turn)
-        if discovers and not offer:
-            from router.conversation.suggest import suggest_package
-
-            offer = suggest_package(request, decision.query, turn)
-        reply = offer or reply
-    reply.notices += unreported(turn.library.problems())
-    if (
-        attended
-        and turn.library.is_complete
-        and not os.path.exists(home("cache", "reviewed", turn.library.view.digest))
-    ):
-        from router.health.newcomers import review_newcomers
-
-        reply.notices += review_newcomers(turn.library, host.key)
-    return reply
-
-
-def _on_typed_command(
-    name: str, arguments: str, host: Agent, conversation: "Conversation", transcript: str
-) -> None:
-    """`/name REQUEST` answers its own request, and `/name` the message before, unless work on that has begun."""
-    from router.conversation.turn import Turn
-    from router.language.request import Request
-    from router.scoring.query import Context, Query
-
-    turn = Turn(host, conversation, transcript)
-    terms = Query(Request(arguments), Context(), turn.library).texts
-    if terms:
-        turn.expect_invocation(terms)
-    turn.note_invocation(name, bool(terms) or (turn.follows_last_request and not conversation.used_tools))
 
 
 def _on_start(event: Event, host: Agent, discovers: bool) -> Reply:

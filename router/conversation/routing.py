@@ -1,0 +1,78 @@
+"""Routes one message. Imports wait until they are needed, so that plain chat never opens the index."""
+
+import os
+
+from router.conversation.replies import Reply, invoke_note
+from router.home import home
+from router.hosts.agent import Agent
+from router.language.request import Request
+from router.language.rules import is_remark, reason_for_silence, slash_command
+from router.session.conversation import Conversation
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from router.conversation.turn import Turn
+    from router.scoring.query import Query
+
+
+def route(prompt: str, host: Agent, conversation: Conversation, transcript: str, discovers: bool) -> Reply:
+    request, typed = Request(prompt), slash_command(prompt)
+    if typed:
+        note_typed_command(typed, prompt.partition(typed)[2], host, conversation, transcript)
+    if reason := reason_for_silence(request):
+        conversation.remember(prompt, reason, [])
+        if not typed and not is_remark(request):
+            conversation.correctable = "", []
+        return Reply()
+    from router.conversation.turn import Turn
+    from router.scoring.decision import decide
+
+    turn = Turn(host, conversation, transcript)
+    attended = host.is_attended(conversation)
+    may_interrupt = attended and turn.library.is_complete
+    decision = decide(request, turn.context(), turn.library, attended)
+    is_loaded = decision.skill is not None and turn.is_loaded(decision.skill)
+    turn.remember(prompt, decision, is_remark(request) and not decision.skill)
+    reply = Reply()
+    if is_loaded:
+        conversation.last_reason += ", but it is already loaded"
+    elif decision.skill:
+        reply = Reply(decision.notice, invoke_note(decision.ranking[0].profile.entry, host))
+        reply.outcome = decision.action, decision.skill
+    elif may_interrupt and decision.is_uncovered:
+        reply = _offer(request, decision.query, turn, discovers) or reply
+    reply.notices += _advice(turn, may_interrupt)
+    return reply
+
+
+def _offer(request: Request, query: "Query", turn: "Turn", discovers: bool) -> Reply | None:
+    from router.conversation.offer import offer_new_skill
+
+    if (offer := offer_new_skill(request, query, turn)) or not discovers:
+        return offer
+    from router.conversation.suggest import suggest_package
+
+    return suggest_package(request, query, turn)
+
+
+def _advice(turn: "Turn", may_interrupt: bool) -> list[str]:
+    from router.notices import unreported
+
+    lines = unreported(turn.library.problems())
+    if may_interrupt and not os.path.exists(home("cache", "reviewed", turn.library.view.digest)):
+        from router.health.newcomers import review_newcomers
+
+        lines += review_newcomers(turn.library, turn.host.key)
+    return lines
+
+
+def note_typed_command(name: str, arguments: str, host: Agent, conversation: Conversation, transcript: str) -> None:
+    """`/name REQUEST` answers its own request, and `/name` the message before, unless work on that has begun."""
+    from router.conversation.turn import Turn
+    from router.scoring.query import Context, Query
+
+    turn = Turn(host, conversation, transcript)
+    terms = Query(Request(arguments), Context(), turn.library).texts
+    if terms:
+        turn.expect_invocation(terms)
+    turn.note_invocation(name, bool(terms) or (turn.follows_last_request and not conversation.used_tools))
