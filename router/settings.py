@@ -4,6 +4,10 @@ import os
 
 from router.errors import UserError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import yaml
+
 LARGEST_FILE = 1_000_000
 DEFAULTS: dict[str, object] = {
     "learn": True,
@@ -21,21 +25,38 @@ def read_small_file(path: str) -> str:
     try:
         with open(path, encoding="utf-8-sig") as file:
             return file.read()
-    except UnicodeError as error:
-        raise ValueError(f"it is not UTF-8 text: {error}") from error
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ValueError(f"line {line}: it is not UTF-8 text") from error
     except OSError as error:
         raise ValueError(error.strerror) from error
+
+
+def read_yaml(path: str) -> "tuple[dict[str, object], yaml.Node | None]":
+    """A file's keys, and the nodes that know their lines. Raises ValueError, naming the line."""
+    import yaml
+
+    from router.catalog.frontmatter import read_mapping
+
+    source = read_small_file(path)
+    if control := yaml.reader.Reader.NON_PRINTABLE.search(source):
+        line = source.count("\n", 0, control.start()) + 1
+        raise ValueError(f"line {line}: it holds the control character {control[0]!a}")
+    # The same parser both times: PyYAML's own refuses tabs that libyaml accepts.
+    return read_mapping(source), yaml.compose(source, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
 
 
 def read_settings(path: str) -> dict[str, object]:
     if not os.path.lexists(path):
         return DEFAULTS
-    from router.catalog.frontmatter import read_mapping
-
     try:
-        given = read_mapping(read_small_file(path))
+        given, root = read_yaml(path)
     except ValueError as error:
         raise UserError(f"{path} cannot be read: {error}") from error
+    names = [name for name, _ in root.value] if root and given else []
+    for at, name in enumerate(names):
+        if any(name.value == earlier.value for earlier in names[:at]):
+            raise UserError(f"{path}, line {name.start_mark.line + 1}: {name.value} is given twice")
     return DEFAULTS | {key: _value(key, value, path) for key, value in given.items()}
 
 

@@ -20,10 +20,10 @@ def decline(spec: str, matched: str, as_json: bool) -> None:
     from router.registry.policy import Policy
 
     policy, phrase = Policy(), normalised(matched)
-    is_plugin = "@" in spec and not set("/.:") & set(spec.partition("@")[0])
-    package = None if is_plugin else parse_name(spec.strip())
-    if package and not package.skill:
+    key = declines.key_for(spec := spec.strip())
+    if key.endswith("@"):
         raise click.UsageError("name the skill too, as owner/repo@skill")
-    declines.decline(package.identity if package else spec.lower(), phrase)
-    journal.record(policy, "decline", shown := str(package or spec), phrase)
+    declines.decline(key, phrase)
+    shown = str(parse_name(spec)) if "://" in spec else spec  # A URL may hold a password.
+    journal.record(policy, "decline", shown, phrase)
     report(as_json, {"declined": shown, "days": declines.DAYS}, [f"{shown} is hidden for {declines.DAYS} days."])

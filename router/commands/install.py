@@ -55,12 +55,13 @@ def install(
     if locked == bool(spec):
         raise click.UsageError("give either a PACKAGE or --locked")
     policy, lock, package = Policy(), read_lock(), parse_package(spec) if spec else None
-    shelf = current_rows(index, current_library(host))
+    library = current_library(host)
+    shelves = [current_rows(file, library) for file in dict.fromkeys([index or "", ""])]
     if not spec or not package:
-        _restore(lock, policy, shelf, host, as_json)
+        _restore(lock, policy, shelves, host, as_json)
         return
     asked_for = package.identity
-    found = review(package, policy, shelf)
+    found = review(package, policy, shelves)
     new = found.record(host.name, host.project if project else "", normalised(matched))
     facts = {**facts_of(found), "path": new.folder}
     if not check_room(new, lock):
@@ -96,7 +97,7 @@ def _afterword(new: "Installed", host: Host) -> list[str]:
     return [*lines, f"It {barrier}." if barrier else f"It routes from the next message.{host.after_install}"]
 
 
-def _restore(lock: "list[Installed]", policy: "Policy", shelf: "Shelf", host: Host, as_json: bool) -> None:
+def _restore(lock: "list[Installed]", policy: "Policy", shelves: "list[Shelf]", host: Host, as_json: bool) -> None:
     """The lock holds the yes that each of these bytes once got, so nothing is asked. A deny still holds."""
     from router.registry import journal
     from router.registry.placing import place
@@ -113,7 +114,7 @@ def _restore(lock: "list[Installed]", policy: "Policy", shelf: "Shelf", host: Ho
                     ("differs", f"{', '.join(changed[:5])} changed; left as it is") if changed else ("present", "")
                 )
             else:
-                found = review(installed.package, policy, shelf, installed.commit)
+                found = review(installed.package, policy, shelves, installed.commit)
                 if found.bundle.hash != installed.hash or found.bundle.name != installed.name:
                     raise UserError(
                         f"{installed.source} no longer has the locked content; sm update asks about the new"

@@ -30,9 +30,11 @@ def synced(index: str, host: Host) -> tuple[dict[str, object], list[str]]:
     from router.registry.sync import sync as copy_all
 
     addresses = Addresses()
-    if not (index or addresses.index or addresses.sources):
+    results = list(
+        copy_all(index or addresses.index, addresses.sources)
+    )  # Drops a source that is no longer listed.
+    if not results:
         raise UserError("There is nothing to sync: index_url is off, and config.yaml lists no sources.")
-    results = list(copy_all(index or addresses.index, addresses.sources))
     copied = {address: result for address, result in results if isinstance(result, int)}
     failed = [str(result) for _, result in results if isinstance(result, UserError)]
     if copied:

@@ -59,11 +59,13 @@ def _update(
 ) -> tuple[dict[str, object], list[str]]:
     from router.hosts import host_named
     from router.registry import journal
-    from router.registry.placing import UPSTREAM, place
+    from router.registry.placing import place
     from router.registry.review import changes, review
 
-    found = review(old.package, policy, shelf)
+    found = review(old.package, policy, [shelf])
     if found.bundle.hash == old.hash:
+        if not os.path.lexists(old.folder):
+            raise UserError(f"{old.folder} is missing; sm install --locked restores it.")
         return {"status": "current", **facts_of(found)}, [f"{old.name} is up to date."]
     if found.bundle.name != old.name:
         raise UserError(f"its source now names it {found.bundle.name}. Remove it, and install that.")
@@ -76,9 +78,7 @@ def _update(
     new = found.record(old.host, old.project, old.matched)
     kept = place(found.bundle, new, old)
     journal.record(policy, "update", str(found.package))
-    notes = [
-        f"Your {path} is kept; the new one is beside it, as {os.path.basename(path)}{UPSTREAM}." for path in kept
-    ]
+    notes = [f"Your {path} is kept; the new one is {beside}." for path, beside in kept.items()]
     return {"status": "updated", **facts, "kept": kept}, [*question.lines, f"Updated {old.name}.", *notes]
 
 

@@ -5,6 +5,8 @@ from router.conversation.turn import Turn
 from router.errors import UserError
 from router.language.request import Request
 from router.registry.confidence import best_for_message
+from router.registry.package import folder_name
+from router.registry.row import Row
 from router.registry.shelf import copies, open_shelf
 from router.scoring.query import Query
 from router.scoring.recurrence import likeness, task_of
@@ -38,12 +40,19 @@ def suggest_package(request: Request, query: Query, turn: Turn) -> Reply | None:
         policy, hidden = Policy(), declined()
     except UserError:
         return None  # sm doctor names the damaged file.
-    offers = [Offer(row, policy, row.name.replace("-", " ")[:60], turn.host.options) for row in rows]
+    offers = [Offer(row, policy, _phrase(row), turn.host.options) for row in rows]
     # After a no, the next-best row for the same task would be nagging.
-    if any(offer.package.identity in hidden or turn.library.find(offer.row.name) for offer in offers):
+    if any(
+        offer.package.identity in hidden or turn.library.find(folder_name(offer.package.skill)) for offer in offers
+    ):
         return None
     if not (offer := next((offer for offer in offers if offer.decision != DENY), None)):
         return None
     conversation.asked.append((task, names))
     journal.record(policy, "question", offer.row.pkg, outcome="hook")
     return Reply(f"No installed skill fits; the registry has {offer.row.pkg}.", question_note(offer))
+
+
+def _phrase(row: Row) -> str:
+    """From `pkg`, which was checked: a row's name is anybody's text, and this goes into a command."""
+    return row.pkg.rpartition("@")[2].replace("-", " ")[:60]

@@ -54,37 +54,59 @@ class Bundle:
 def fetch(package: Package, most_bytes: int, commit: str = "") -> Bundle:
     if package.kind == "folder":
         return _bundle(folder_tree(package.address), package, package.skill, "", most_bytes)
-    if package.kind == "site":
-        from router.registry.well_known import open_site
+    if package.kind == "site" and not commit:
+        return _from_site(package, most_bytes)
+    return _from_git(package, most_bytes, commit)
 
-        if site := None if commit else open_site(package):
-            name, tree = site.tree(package.skill)
-            if "SKILL.md" not in tree:
-                raise UserError(f"{package} has no SKILL.md at its root.")
-            bundle = _bundle(tree, package, "", "", most_bytes)
-            if bundle.name != folder_name(name):
-                raise UserError(
-                    f"{package.source} lists {name}, but the skill that it sent is named {bundle.name}."
-                )
-            return bundle
-        if not package.path:
-            raise UserError(f"{package.source} has no well-known index of skills.")
+
+def _from_git(package: Package, most_bytes: int, commit: str = "") -> Bundle:
     with git_tree(package, commit) as (tree, found):
         return _bundle(tree, package, package.skill, found, most_bytes)
 
 
-def _bundle(tree: Tree, package: Package, wanted: str, commit: str, most_bytes: int) -> Bundle:
+def _from_site(package: Package, most_bytes: int) -> Bundle:
+    from router.registry.web import Outage
+    from router.registry.well_known import open_site
+
+    try:
+        site = open_site(package)
+    except Outage as outage:
+        if not package.path:
+            raise
+        # A git server may answer the search for an index with 401 or 403, or be reached only through a mirror.
+        try:
+            return _from_git(package, most_bytes)
+        except Denied:
+            raise
+        except UserError as error:
+            raise UserError(f"{outage}; and {error}") from error
+    if not site:
+        if not package.path:
+            raise UserError(f"{package.source} has no well-known index of skills.")
+        return _from_git(package, most_bytes)
+    name, tree = site.tree(package.skill)
+    if "SKILL.md" not in tree:
+        raise UserError(f"{package} has no SKILL.md at its root.")
+    bundle = _bundle(tree, package, "", "", most_bytes, name)
+    if bundle.name != folder_name(name):
+        raise UserError(f"{package.source} lists {name}, but the skill that it sent is named {bundle.name}.")
+    return bundle
+
+
+def _bundle(tree: Tree, package: Package, wanted: str, commit: str, most_bytes: int, listed_as: str = "") -> Bundle:
     folder, skill = _select(tree, package, wanted)
-    own_name = posixpath.basename(folder or package.path)
+    own_name = listed_as or posixpath.basename(folder or package.path)
     bundle = Bundle(skill, (skill.alias or own_name, own_name), commit)
-    if not skill.described or not bundle.name:
-        raise UserError(f"{package} is not a usable skill: {skill.problem or 'its name has no letter or digit'}.")
     prefix = f"{folder}/" if folder else ""
     inside = {path.removeprefix(prefix): member for path, member in tree.items() if path.startswith(prefix)}
     _check_paths(inside)
     members = dict(_without_links(inside, bundle.left_out))
     if len(members) > MOST_FILES or sum(member.size for member in members.values()) > most_bytes:
         raise Denied(f"it is oversize: over {most_bytes >> 10:,} kB (scan.max_archive_kb) or {MOST_FILES:,} files")
+    if not bundle.name:
+        raise UserError(f"{package} is not a usable skill: its name has no letter or digit.")
+    if not skill.described:
+        raise UserError(f"{package} is not a usable skill: {skill.problem or 'SKILL.md has no description'}.")
     bundle.files = {path: member.read() for path, member in members.items()}
     bundle.executables = {path for path, member in members.items() if member.is_executable}
     return bundle
@@ -100,21 +122,14 @@ def _select(tree: Tree, package: Package, wanted: str) -> tuple[str, Skill]:
     ]
     name = folder_name(wanted)
 
-    def likelihood(folder: str) -> tuple[bool, bool, bool, int, str]:
-        is_named = folder_name(posixpath.basename(folder)) == name
-        return (
-            folder != package.subpath,
-            posixpath.dirname(folder) not in _USUAL_PLACES,
-            not is_named,
-            folder.count("/"),
-            folder,
-        )
+    def unlikeliness(folder: str) -> tuple[bool, bool, bool, int, str]:
+        # Reading every skill of a large repository is slow, and the folder nearly always has the skill's name.
+        has_other_name = bool(name) and folder_name(posixpath.basename(folder)) != name
+        is_unusual = posixpath.dirname(folder) not in _USUAL_PLACES
+        return has_other_name, folder != package.subpath, is_unusual, folder.count("/"), folder
 
     found: dict[str, tuple[str, Skill]] = {}
-    # Reading every skill of a large repository is slow, and the folder nearly always has the skill's name.
-    for folder in sorted(
-        folders, key=lambda f: (bool(name) and folder_name(posixpath.basename(f)) != name, likelihood(f))
-    ):
+    for folder in sorted(folders, key=unlikeliness):
         skill = _read_skill(tree, folder)
         own = folder_name(skill.alias or posixpath.basename(folder or package.path))
         if own == name if name else folder == package.subpath:

@@ -2,6 +2,7 @@
 
 import time
 
+from router.registry.package import parse_name
 from router.session.history import moment
 from router.shapes import mapping, text
 from router.stored import data_lock, read_document, write_document
@@ -11,8 +12,13 @@ FORMAT = 1
 DAYS = 30
 
 
+def key_for(spec: str) -> str:
+    """A package's identity, or a plugin's name@marketplace."""
+    is_plugin = "@" in spec and not set("/.:") & set(spec.partition("@")[0])
+    return spec.lower() if is_plugin else parse_name(spec).identity
+
+
 def declined() -> dict[str, object]:
-    """By identity; for a plugin, by name@marketplace."""
     stored = mapping((read_document(FILE, FORMAT, {"packages": dict}) or {}).get("packages"))
     now = moment(time.time())
     return {identity: facts for identity, facts in stored.items() if text(mapping(facts).get("until")) > now}

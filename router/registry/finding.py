@@ -12,6 +12,7 @@ from router.registry.declines import declined
 from router.registry.offer import Offer, decline_command
 from router.registry.package import folder_name, parse_name
 from router.registry.policy import ASK, AUTO, DENY, Policy
+from router.registry.protocol import SKILL_NAME
 from router.registry.row import Row
 from router.registry.shelf import Shelf
 from router.scoring.decision import USE, rank
@@ -87,7 +88,8 @@ class Search:
         named = filter(None, map(self._installed.find, [self.phrase.replace(" ", "-"), *matched]))
         found = next(named, None)
         if not found:
-            ranking = rank(Request(self.phrase), Context(), self._installed)[1]
+            # The skill that sent the model here is no answer.
+            ranking = [c for c in rank(Request(self.phrase), Context(), self._installed)[1] if c.name != SKILL_NAME]
             found = ranking[0].profile if ranking and ranking[0].score >= USE else None
         return self._already(found.entry) if found else None
 
@@ -118,8 +120,7 @@ class Search:
     def _from_plugins(self) -> Verdict | None:
         from router.registry.plugins import best_plugin
 
-        plugins = [plugin for plugin in self._host.available_plugins() if plugin[0].lower() not in self._declined]
-        row = best_plugin(self.phrase, plugins, self._installed, self.policy)
+        row = best_plugin(self.phrase, self._host.available_plugins(), self._installed, self.policy)
         if not row:
             return None
         self.notes.append(f"Plugin {row.pkg}: {row.description[:200]}")

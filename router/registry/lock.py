@@ -43,14 +43,17 @@ class Installed:
         return package
 
     def is_intact(self, path: str) -> bool:
-        """Whether one file is as it was installed. What a link leads to is never ours."""
+        return self.hash_on_disk(path) == self.files.get(path)
+
+    def hash_on_disk(self, path: str) -> str:
+        """Empty unless it is a regular file. What a link leads to is never ours."""
         full = f"{self.folder}/{path}"
         if os.path.islink(self.folder) or os.path.realpath(full) != f"{os.path.realpath(self.folder)}/{path}":
-            return False
+            return ""
         if not os.path.isfile(full):
-            return False
+            return ""
         with open(full, "rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() == self.files.get(path)
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
     def changed(self) -> list[str]:
         """The installed files that have since been edited or deleted."""

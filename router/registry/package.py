@@ -40,7 +40,10 @@ class Package:
     @property
     def identity(self) -> str:
         """Equal for two spellings of one package."""
-        return f"{self.host}/{self.path}@{folder_name(self.skill)}"
+        return self.identity_as(self.skill)
+
+    def identity_as(self, skill: str) -> str:
+        return f"{self.host}/{self.path}@{folder_name(skill)}"
 
     def __str__(self) -> str:
         place = f"{self.source}/{self.subpath}" if self.subpath and "://" not in self.source else self.source
@@ -68,14 +71,23 @@ def parse_name(spec: str) -> Package:
     place, _, ref = spec.partition("#")
     ref, _, skill = ref.partition("@")
     before, _, after = place.rpartition("@")
-    is_login = "://" not in before and "/" not in before and ":" in after and "/" in after
-    if before and not skill and "/" not in after and not is_login:
+    if before and not skill and "/" not in after and not _is_login(before, after):
         place, skill = before, after
     package = _folder(place) if place.startswith(("/", ".", "~")) else _remote(place)
     package.skill, package.ref = skill, ref or package.ref
     if package.ref and (package.ref[0] in "-+" or not _PLAIN.issuperset(package.ref.replace("/", ""))):
         raise UserError(f"{package.ref} is not the name of a branch, a tag or a commit.")
     return package
+
+
+def _is_login(before: str, after: str) -> bool:
+    """Whether an @ is that of git@host:repository or of https://user:token@host, and so names no skill."""
+    _, is_url, authority = before.rpartition("://")
+    if "/" in authority:
+        return False
+    if is_url:
+        return ":" in authority and not authority.rpartition(":")[2].isdigit()
+    return ":" in after and "." not in before and ":" not in before
 
 
 def _folder(place: str) -> Package:

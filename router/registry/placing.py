@@ -12,8 +12,8 @@ from router.stored import data_lock
 UPSTREAM = ".upstream"
 
 
-def place(bundle: Bundle, new: Installed, old: Installed | None = None) -> list[str]:
-    """Over `old`, local edits are kept. Returns the files that were changed on both sides."""
+def place(bundle: Bundle, new: Installed, old: Installed | None = None) -> dict[str, str]:
+    """Over `old`, local edits are kept. Returns each file that changed on both sides, and where the new one is."""
     folder = new.folder
     os.makedirs(os.path.dirname(folder), exist_ok=True)
     with data_lock():
@@ -59,23 +59,23 @@ def _conflict(folder: str) -> str:
     return f"{folder} already exists, and sm did not install it. Move it away first; nothing was changed."
 
 
-def _write_draft(draft: str, bundle: Bundle, old: Installed | None) -> list[str]:
+def _write_draft(draft: str, bundle: Bundle, old: Installed | None) -> dict[str, str]:
     theirs: set[str] = set()
     if old:
         shutil.copytree(old.folder, draft, symlinks=True)
         theirs = {*old.changed(), *old.added()}
         for path in old.files.keys() - theirs:
             _remove_with_empty_folders(f"{draft}/{path}", draft)
-    conflicts = []
+    conflicts = {}
     for path, digest in bundle.hashes.items():
         if path not in theirs:
             _write(draft, path, bundle.files[path], path in bundle.executables)
-        elif old and digest != old.files.get(path):
-            conflicts.append(path)
+        elif old and digest not in (old.files.get(path), old.hash_on_disk(path)):
             beside = path + UPSTREAM
-            while os.path.lexists(f"{draft}/{beside}"):
+            while beside in bundle.files or os.path.lexists(f"{draft}/{beside}"):
                 beside += UPSTREAM
             _write(draft, beside, bundle.files[path], False)
+            conflicts[path] = beside
     return conflicts
 
 
@@ -95,24 +95,23 @@ def take_out(installed: Installed, with_edits: bool) -> bool:
     folder = installed.folder
     with data_lock():
         everything = read_lock()
-        ours = (
-            []
-            if os.path.islink(folder)
-            else [path for path in installed.files if os.path.lexists(f"{folder}/{path}")]
-        )
+        ours = [path for path in installed.files if _is_inside(folder, path)]
         edited = [path for path in ours if not installed.is_intact(path)]
         if edited and not with_edits:
             raise UserError(
                 f"You changed {', '.join(edited[:5])} in {folder}. Add --force to remove it all the same."
             )
         for path in ours:
-            is_inside = os.path.realpath(os.path.dirname(f"{folder}/{path}")) == os.path.dirname(
-                f"{os.path.realpath(folder)}/{path}"
-            )
-            if is_inside and (os.path.islink(f"{folder}/{path}") or not os.path.isdir(f"{folder}/{path}")):
+            if os.path.islink(f"{folder}/{path}") or not os.path.isdir(f"{folder}/{path}"):
                 _remove_with_empty_folders(f"{folder}/{path}", os.path.dirname(folder))
         write_lock([other for other in everything if other.folder != folder])
     return os.path.lexists(folder)
+
+
+def _is_inside(folder: str, path: str) -> bool:
+    """Whether it exists, and is reached through no link: what a link leads to is never ours."""
+    parent = os.path.dirname(f"{os.path.realpath(folder)}/{path}")
+    return not os.path.islink(folder) and os.path.realpath(parent) == parent and os.path.lexists(f"{folder}/{path}")
 
 
 def _remove_with_empty_folders(path: str, up_to: str) -> None:

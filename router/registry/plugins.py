@@ -5,6 +5,7 @@ from router.errors import UserError
 from router.index.library import Library
 from router.index.store import Index
 from router.registry.confidence import FOR_A_PHRASE, confidences
+from router.registry.declines import declined, key_for
 from router.registry.package import is_registry_name, parse_name
 from router.registry.policy import Policy
 from router.registry.row import Row
@@ -20,11 +21,12 @@ def best_plugin(
         (-_points(phrase, identifier, description), identifier, description, origins)
         for identifier, description, origins in plugins
     )
+    hidden = declined()
     rows = [
         Row({"name": identifier.partition("@")[0], "pkg": identifier, "description": description})
         for points, identifier, description, origins in pointed
         if -points >= LEAST_POINTS and is_registry_name(f"plugins/{identifier}") and " " not in identifier
-        if not any(_is_denied(origin, identifier, policy) for origin in origins)
+        if key_for(identifier) not in hidden and not any(_is_denied(o, identifier, policy) for o in origins)
     ][:MOST_SCORED]
     if not rows:
         return None

@@ -56,16 +56,13 @@ class Policy:
             return ASK, "the scan has advisories"
         # GitHub serves a fork's commits under the parent's name, so a ref says nothing of the publisher.
         is_own = not package.ref and package.kind != "folder"
-        publisher = package.publisher if package.host == GITHUB else package.host if package.kind == "site" else ""
-        if is_own and scan == "clean" and publisher in map(_owner, self.allowlist) and publisher:
-            reason = f"{publisher} is on the allowlist"
-        elif (
-            is_own
-            and row
-            and (row.installs or 0) >= self.min_installs
-            and (scan == "clean" or not self.require_clean_scan)
-        ):
+        is_clean_enough = scan == "clean" or not self.require_clean_scan
+        if is_own and scan == "clean" and any(_allows(entry, package) for entry in self.allowlist):
+            reason = f"{package.publisher} is on the allowlist"
+        elif is_own and is_clean_enough and row and (row.installs or 0) >= self.min_installs:
             reason = f"it has {row.popularity}"
+        elif package.ref:
+            return ASK, "it names a branch, a tag or a commit"
         else:
             return ASK, "it is unscanned" if scan != "clean" else "its publisher is not on the allowlist"
         return (AUTO, reason) if self.auto_install else (ASK, "trust.auto_install is off")
@@ -77,8 +74,25 @@ def _is_same_place(denied: Package, package: Package) -> bool:
     return denied.host == package.host and f"/{package.path}/".startswith(f"/{denied.path}/".replace("//", "/"))
 
 
+def _parts(entry: str) -> list[str]:
+    """Of a publisher, however it was written: Owner, @owner, github.com/owner/, https://host.tld:8443."""
+    place = entry.lower().rpartition("://")[2].removeprefix("git@").removeprefix("github:").strip("@/* ")
+    first, _, rest = place.partition("/")
+    host, _, after_colon = first.partition(":")
+    parts = [host.removeprefix("www."), "" if after_colon.isdigit() else after_colon, *rest.split("/")]
+    return list(filter(None, parts)) or [entry]
+
+
+def _allows(entry: str, package: Package) -> bool:
+    """Unlike a denial, trust holds on one host only: anybody may take the same name on another."""
+    allowed = "/".join(_parts(entry)).removeprefix(f"{GITHUB}/")
+    if package.host == GITHUB:
+        return allowed == package.publisher
+    is_host = "." in package.host
+    return is_host and (allowed == package.publisher or (package.kind == "site" and allowed == package.host))
+
+
 def _owner(entry: str) -> str:
-    """An owner or a host, from however it was written: Owner, @owner, github.com/owner/, https://host.tld."""
-    parts = entry.lower().rpartition("://")[2].removeprefix("git@").strip("@/* ").replace(":", "/").split("/")
-    parts = [part.removeprefix("www.") for part in parts if part and not part.isdigit()] or [entry]
+    """The owner that an entry names, or else its host."""
+    parts = _parts(entry)
     return parts[1] if len(parts) > 1 and "." in parts[0] else parts[0]

@@ -1,14 +1,14 @@
 """Reads policy.yaml strictly: a key that is misspelt, doubled or of the wrong type is an error at its line."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 
 import yaml
 
-from router.catalog.frontmatter import read_mapping
 from router.errors import UserError
 from router.registry.package import parse_name
-from router.settings import TRUTHS, read_small_file
+from router.settings import TRUTHS, read_yaml
 
 # A setting's name in a Policy is the last part of its key.
 KEYS = (
@@ -16,13 +16,14 @@ KEYS = (
     *("trust.auto_threshold.min_installs", "trust.auto_threshold.require_clean_scan"),
     *("scan.deny_if_contains", "scan.max_archive_kb", "log.path", "log.retention_days"),
 )
+_PUBLISHER = re.compile(r"[\w.:/@*~-]+", re.ASCII)
+_PACKAGE = re.compile(r"[\w.:/@*~%+#-]+(?:@\w[\w.: -]*)?", re.ASCII)  # A skill's name may hold spaces.
 
 
 def read_policy(path: str, defaults: Mapping[str, object]) -> dict[str, object]:
     settings: dict[str, object] = {}
     try:
-        read_mapping(source := read_small_file(path))  # For its checks of syntax and depth.
-        for key, node in _leaves(yaml.compose(source, yaml.BaseLoader), ""):
+        for key, node in _leaves(read_yaml(path)[1], ""):
             name = key.rpartition(".")[2]
             if name in settings:
                 raise _fault(node, f"{key} is given twice")
@@ -86,7 +87,9 @@ def _item(key: str, node: yaml.Node) -> str:
     text: str = node.value
     if key == "scan.deny_if_contains":
         return text
-    if "," in text or not text.isascii() or len(text.strip().partition("@")[0].split()) > 1:
+    if "*" in text.strip().removesuffix("/*").removesuffix("@*"):
+        raise _fault(node, f"{text} is a pattern, and {key} takes whole names")
+    if not (_PACKAGE if key == "trust.deny_skills" else _PUBLISHER).fullmatch(text.strip()):
         raise _fault(node, f"{text} is not one name; write {key} as a list, such as [one, another]")
     if key == "trust.deny_skills":
         try:

@@ -62,7 +62,10 @@ def question_note(offer: "Offer") -> str:
 
 
 def long_form(options: list[str], mark: str) -> str:
-    """A SKILL.md. It has no allowed-tools: installing is never approved in advance."""
+    """A SKILL.md. It has no allowed-tools: installing is never approved in advance.
+
+    Nor does it quote a sample phrase, since the router would then name this skill for tasks on that subject.
+    """
     return f"""\
 ---
 # {mark}; `sm init --no-discover` removes it.
@@ -79,9 +82,9 @@ for chat, for a follow-up to work in hand, or again for the same task.
 
 ## How
 
-Run {_find("A PHRASE", options)}. A PHRASE is 2 to 4 English words that name the capability, such as "helm chart" or
-"invoice reconciliation". Translate if the user writes in another language. The phrase may be sent to a registry, so
-leave out names, paths, and anything else of the user's.
+Run {_find("A PHRASE", options)}. A PHRASE is 2 to 4 English words that name the capability. Translate if the user
+writes in another language. The phrase may be sent to a registry, so leave out names, paths, and anything else of
+the user's.
 
 The command ranks and checks. It never installs.
 

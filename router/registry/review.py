@@ -36,29 +36,35 @@ class Review:
         )
 
 
-def review(package: Package, policy: Policy, shelf: Shelf, commit: str = "") -> Review:
+def review(package: Package, policy: Policy, shelves: list[Shelf], commit: str = "") -> Review:
     try:
-        return _review(package, policy, shelf, commit)
+        return _review(package, policy, shelves, commit)
     except Denied:
         journal.record(policy, "refused", str(package))
         raise
 
 
-def _review(package: Package, policy: Policy, shelf: Shelf, commit: str) -> Review:
+def _review(package: Package, policy: Policy, shelves: list[Shelf], commit: str) -> Review:
     if denial := policy.denial(package):
         raise Denied(denial)
     bundle = fetch(package, policy.max_archive_kb * 1024, commit)
-    asked_for, package.skill = package.identity, bundle.names[0]
+    asked_for, package.skill = package.skill, bundle.names[0]
     if denial := policy.denial(package, bundle.names):
         raise Denied(denial)
     report = scan(bundle, policy.deny_if_contains)
     if report.findings:
         raise Denied(f"the scan of {package} found {'; '.join(report.findings[:10])}")
-    row = shelf.lookup(package.identity) or shelf.lookup(asked_for)
+    row = _row_of(package, (*bundle.names, asked_for), shelves)
     decision, reason = policy.rule(package, row, "clean", report.advisories)
     if decision == DENY:
         raise Denied(reason)
     return Review(package, bundle, row, report.advisories, decision, reason)
+
+
+def _row_of(package: Package, names: tuple[str, ...], shelves: list[Shelf]) -> Row | None:
+    """A dirty row comes first, so that neither another name nor another index gets past it."""
+    rows = [row for shelf in shelves for name in names if (row := shelf.lookup(package.identity_as(name)))]
+    return min(rows, key=lambda row: row.scan != "dirty", default=None)
 
 
 def changes(old: Installed, bundle: Bundle) -> list[str]:
@@ -69,7 +75,7 @@ def changes(old: Installed, bundle: Bundle) -> list[str]:
         if old.files.get(path) == hashes.get(path):
             continue
         kind = "added" if path not in old.files else "changed" if path in hashes else "removed"
-        is_edited = path in old.files and not old.is_intact(path)
+        is_edited = path in old.files and os.path.isdir(old.folder) and not old.is_intact(path)
         lines.append(f"  {kind}: {path}" + " (you changed it too, and yours is kept)" * is_edited)
         before, after = b"", bundle.files.get(path, b"")
         if os.path.isfile(f"{old.folder}/{path}"):

@@ -16,6 +16,7 @@ LARGEST_ARCHIVE = 50 * 2**20
 MOST_FILES = 1_000
 MOST_IN_A_FOLDER = 100_000
 NEVER_PACKAGED = (".git", "node_modules", "__pycache__", ".DS_Store")
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
 class Denied(UserError):
@@ -83,7 +84,7 @@ def archive_tree(content: bytes) -> Tree:
                 raise Denied(f"the archive holds a link, a special file or a second copy at {name}")
             if member:
                 tree[name] = member_of(member.read(), member.is_executable)
-    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
+    except _DAMAGE as error:
         raise UserError(f"The archive cannot be read as a zip or a tar.gz: {error}") from error
     return tree
 

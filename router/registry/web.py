@@ -28,7 +28,7 @@ def download(
     try:
         address = httpx.URL(url).copy_merge_params(query) if query else httpx.URL(url)
         return _follow(address, shown, most_bytes, seconds)
-    except (httpx.InvalidURL, httpx.UnsupportedProtocol) as error:
+    except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError) as error:
         raise UserError(f"{shown} is not a web address: {error}") from error
     except httpx.HTTPError as error:
         cause = "timed out" if isinstance(error, httpx.TimeoutException) else f"could not be reached: {error}"

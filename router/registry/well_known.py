@@ -52,7 +52,11 @@ class Site:
         return tree
 
     def _get(self, relative: str) -> bytes:
-        found = download(urljoin(self._address, relative), LARGEST_ARCHIVE, SECONDS) if relative else None
+        try:
+            address = urljoin(self._address, relative)
+        except ValueError as error:
+            raise UserError(f"{self._label} lists {relative}, which is not a web address.") from error
+        found = download(address, LARGEST_ARCHIVE, SECONDS) if relative else None
         if not found:
             raise UserError(f"{self._label} lists {relative or 'a skill with no url'}, but does not have it.")
         return found[0]
