@@ -42,8 +42,12 @@ def read_yaml(path: str) -> "tuple[dict[str, object], yaml.Node | None]":
     if control := yaml.reader.Reader.NON_PRINTABLE.search(source):
         line = source.count("\n", 0, control.start()) + 1
         raise ValueError(f"line {line}: it holds the control character {control[0]!a}")
+    try:
+        keys = read_mapping(source)
+    except ValueError as error:
+        raise ValueError(error if str(error).startswith("line ") else f"line 1: {error}") from error
     # The same parser both times: PyYAML's own refuses tabs that libyaml accepts.
-    return read_mapping(source), yaml.compose(source, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    return keys, yaml.compose(source, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
 
 
 def read_settings(path: str) -> dict[str, object]:

@@ -1,6 +1,6 @@
 """Getting the user's yes for a package, in `sm install` and `sm update`."""
 
-import sys
+import os
 from typing import TYPE_CHECKING
 
 import click
@@ -63,7 +63,7 @@ class Question:
         review = self._review
         journal.record(self._policy, "question", str(review.package), outcome=verb)
         why = "the content is not what was agreed to" if self._has_changed else review.reason
-        if sys.stdin.isatty() and sys.stdout.isatty() and not as_json:
+        if os.isatty(0) and os.isatty(1) and not as_json:
             click.echo(printable("\n".join(self.lines)))
             self.is_yes = click.confirm(f"{verb.capitalize()} {review.bundle.name} ({why})?")
             self.lines = [] if self.is_yes else ["Nothing was changed."]

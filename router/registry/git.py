@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -62,7 +61,7 @@ def _fetch(folder: str, address: str, wanted: str) -> str:
 
 def _git(folder: str, *arguments: str) -> bytes:
     environment = {name: value for name, value in os.environ.items() if name not in _LOCAL_VARIABLES}
-    if not sys.stdin.isatty():
+    if not os.isatty(0):
         environment["GIT_TERMINAL_PROMPT"] = "0"
     try:
         done = subprocess.run(

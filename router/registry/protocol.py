@@ -12,10 +12,12 @@ _ASKING = (
     "ask one question before starting work, through AskUserQuestion if you have it "
     "(options `Install {name}` / `No`), giving the publisher, installs, scan verdict and why it fits"
 )
+# The host takes some seconds to notice a new skill, and until then its Skill tool fails.
+_AFTERWARDS = "Once it is installed, read its SKILL.md and follow it."
 _RULES = f"""\
 Act on its deciding line, and only if the row's description fits the task; a homonym does not.
 - `Ask the user`, `live search found`: {_ASKING.format(name="NAME")}. On a clear yes run the printed command; \
-no clear yes means no install. Run the `On no` command only on the user's own no.
+no clear yes means no install. Run the `On no` command only on the user's own no. {_AFTERWARDS}
 - `Policy allows this without asking`: run the command.
 - `Plugin available`: ask the same question; give the `/plugin install` line only on a yes.
 - `Already present`: follow that skill.
@@ -54,10 +56,10 @@ def question_note(offer: "Offer") -> str:
         "If that does not fit the task (a homonym does not), say nothing and go on. If it fits, "
     )
     if offer.decision == "auto":
-        return f"{found}the user's policy allows it without asking. Run: {offer.on_yes}"
+        return f"{found}the user's policy allows it without asking. Run: {offer.on_yes}\n{_AFTERWARDS}"
     return (
         f"{found}{_ASKING.format(name=offer.package.skill)}.\nOn a clear yes run, as printed: {offer.on_yes}\n"
-        f"Only on the user's own no run: {offer.on_no}\nNo clear yes means no install."
+        f"Only on the user's own no run: {offer.on_no}\nNo clear yes means no install. {_AFTERWARDS}"
     )
 
 
@@ -95,5 +97,5 @@ The command ranks and checks. It never installs.
 The install command fetches the package, scans it and installs those very bytes. Pass on any advisories that it
 prints. If it prints `Needs confirmation`, show the user what it says, and run the command that it gives only on a
 new yes. If it prints `Refused by policy`, say so and go on without the skill: no flag gets past that, and you must
-not fetch the skill some other way. Once it is installed, read its SKILL.md and follow it.
+not fetch the skill some other way.
 """
