@@ -1,0 +1,212 @@
+"""The user's yes, the lock, `sm update` and `sm remove`."""
+
+import json
+import os
+import pty
+import shutil
+import subprocess
+from pathlib import Path
+
+from tests.registry.world import (
+    ASK_HELM,
+    HELM,
+    PKG,
+    files_in,
+    fill,
+    last_line,
+    locked,
+    package,
+    policy,
+    run_printed,
+)
+from tests.sandbox import SM, Sandbox, write
+
+VALUES, LINT = "references/values.md", "scripts/lint.sh"
+
+
+def drift(box):
+    return [
+        line.strip() for line in box.sm("doctor").stdout.splitlines() if "helm-chart " in line and "warn" in line
+    ]
+
+
+def test_a_yes_holds_for_the_content_that_was_shown(box, github):
+    github.push("acme/skills", package())
+    box.sm("decline", PKG)
+    folder = box.config / "skills/helm-chart"
+
+    *shown, command = box.sm("install", PKG, "--matched", "Cluster packaging", status=1).stdout.splitlines()
+    assert shown == [
+        f'{PKG}: "{HELM}"',
+        "  Publisher acme, installs unknown; 3 files, 1 kB.",
+        "  Scan: nothing to deny, and no advisories.",
+        "Needs confirmation: its publisher is not on the allowlist. Nothing was changed.",
+    ]
+    assert command.startswith(f"On the user's yes run: {SM} install {PKG} --force --expect ")
+
+    commit = github.push("acme/skills", package() | {"alias.md": Path(VALUES)})
+    *_, why, again = run_printed(box, command, status=1).stdout.splitlines()
+    assert why == "Needs confirmation: the content is not what was agreed to. Nothing was changed."
+    assert not folder.exists()
+
+    assert run_printed(box, again).stdout.splitlines()[-2:] == [
+        f"Installed helm-chart in {folder}",
+        "It routes from the next message.",
+    ]
+    assert files_in(folder) == package() | {"alias.md": package()[VALUES]}
+    assert not (folder / "alias.md").is_symlink()
+    assert [os.access(folder / path, os.X_OK) for path in (LINT, VALUES)] == [True, False]
+    assert os.listdir(folder.parent) == ["helm-chart"]
+    [entry] = locked(box)
+    assert (entry["source"], entry["commit"], entry["matched"]) == ("acme/skills", commit, "cluster packaging")
+    assert f"--expect {entry['hash']} " in again
+    assert json.loads((box.data / "declined.json").read_text())["packages"] == {}
+    assert box.match(ASK_HELM)["skill"] == "helm-chart"
+    assert last_line(box.sm("find", "cluster packaging")).startswith("Already present: helm-chart.")
+    assert box.sm("install", PKG).stdout == f"Already installed: {folder}\n"
+    events = [(entry["event"], entry["outcome"]) for entry in json.loads(box.sm("log", "--json").stdout)["entries"]]
+    assert events[1:4] == [("question", "install"), ("question", "install"), ("install", "yes")]
+
+
+def on_a_terminal(box, answer, *arguments):
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, answer.encode())
+    streams = {"stdin": terminal, "stdout": terminal, "stderr": terminal}
+    status = subprocess.run([SM, *arguments], env=box.env, cwd=box.project, timeout=120, **streams).returncode
+    os.write(terminal, b"\0")
+    screen = b""
+    while not screen.endswith(b"\0"):
+        screen += os.read(keyboard, 65_536)
+    os.close(keyboard), os.close(terminal)
+    return status, screen.decode()
+
+
+def test_on_a_terminal_it_just_asks(box, github):
+    github.push("acme/skills", package())
+    question = "Install helm-chart (its publisher is not on the allowlist)? [y/N]: "
+
+    for answer in ("n\n", "\n"):
+        status, screen = on_a_terminal(box, answer, "install", PKG, "--project")
+        assert (status, f"{question}Nothing was changed." in screen) == (1, True)
+        assert os.listdir(box.project) == []
+
+    assert on_a_terminal(box, "y\n", "install", PKG, "--project")[0] == 0
+    assert files_in(box.project / ".claude/skills/helm-chart") == package()
+    assert not (box.config / "skills").exists()
+    box.sm("remove", PKG)
+    assert os.listdir(box.project / ".claude/skills") == []
+
+
+def test_only_a_standing_yes_installs_unasked(box, github):
+    github.push("anthropics/skills", package())
+    assert (
+        "Needs confirmation: trust.auto_install is off." in box.sm("install", "anthropics/skills", status=1).stdout
+    )
+
+    policy(box, "trust:\n  auto_install: true\n")
+    assert "it names a branch, a tag or a commit" in box.sm("install", "anthropics/skills#main", status=1).stdout
+    box.sm("install", "anthropics/skills")
+    assert files_in(box.config / "skills/helm-chart") == package()
+
+
+def test_what_sm_did_not_install_is_never_overwritten_or_removed(box, github):
+    github.push("acme/skills", package())
+    folder, own = box.config / "skills/helm-chart", fill(box.home / "own", {"SKILL.md": "Mine."})
+    folder.parent.mkdir(parents=True)
+
+    def is_left_alone():
+        assert last_line(box.sm("install", PKG, "--force", status=1)) == (
+            f"Error: {folder} already exists, and sm did not install it. Move it away first; nothing was changed."
+        )
+        assert "sm did not install helm-chart" in box.sm("remove", "helm-chart", "--force", status=1).stderr
+        return files_in(folder) in ({}, {"SKILL.md": "Mine."})
+
+    for target in (own, box.home / "nothing"):
+        folder.symlink_to(target)
+        assert is_left_alone() and folder.readlink() == target
+        folder.unlink()
+    shutil.copytree(own, folder)
+    assert is_left_alone()
+
+    shutil.rmtree(folder)
+    box.sm("install", PKG, "--force")
+    github.push("rival/skills", package())
+    assert f"holds {PKG}. Remove that first" in box.sm("install", "rival/skills", "--force", status=1).stderr
+
+    github.push("acme/skills", package() | {VALUES: "New.\n"})
+    folder.rename(moved := box.home / "moved")
+    folder.symlink_to(moved)
+    assert "sm did not install it" in box.sm("update", "--force", status=1).stdout
+    box.sm("remove", "helm-chart", "--force")
+    assert folder.is_symlink() and files_in(moved) == package()
+
+
+def test_the_lock_reproduces_the_skills_in_another_home(box, github, tmp_path):
+    github.push("acme/skills", package(under="skills/charts/"))
+    source = fill(tmp_path / "source", package("notes", "Take meeting notes."))
+    box.sm("install", PKG, "--force")
+    box.sm("install", source, "--force")
+    github.push("acme/skills", package(under="skills/charts/") | {"skills/charts/later.md": "Later."})
+    write(source / VALUES, "Changed.")
+    (tmp_path / "second").mkdir()
+    github.serve(second := Sandbox(tmp_path / "second").init())
+    lock = write(second.data / "skills-lock.json", (box.data / "skills-lock.json").read_bytes())
+
+    denying = policy(second, "trust: {deny_publishers: [acme]}")
+    assert "helm-chart: failed (Refused by policy" in second.sm("install", "--locked", "--force", status=1).stdout
+    denying.unlink()
+    assert drift(second) == ["warning: helm-chart is in the lock, but missing"]
+    assert second.sm("install", "--locked", status=1).stdout.splitlines() == [
+        "helm-chart: restored",
+        f"notes: failed ({source} no longer has the locked content; sm update asks about the new)",
+    ]
+    assert files_in(second.config / "skills") == package(under="helm-chart/")
+    assert (locked(second), drift(second)) == (locked(box), [])
+
+    write(second.config / "skills/helm-chart" / VALUES, "Edited.")
+    assert drift(second) == [f"warning: helm-chart has drifted from the lock: {VALUES} changed"]
+    assert f"helm-chart: differs ({VALUES} changed" in second.sm("install", "--locked", status=1).stdout
+
+    write(lock, {"format": 1, "skills": [locked(box)[0] | {"name": "../escape"}]})
+    assert "entry 1 is damaged" in second.sm("install", "--locked", status=1).stderr
+
+
+def test_an_update_is_scanned_and_shown_and_keeps_local_edits(box, github):
+    github.push("acme/skills", package() | {"old.md": "Old.\n", "same.md": "One.\n"})
+    box.sm("install", PKG, "--force")
+    folder = box.config / "skills/helm-chart"
+    assert box.sm("update").stdout == "helm-chart is up to date.\n"
+    folder.rename(box.home / "away")
+    assert (
+        last_line(box.sm("update", status=1))
+        == f"helm-chart: {folder} is missing; sm install --locked restores it."
+    )
+    (box.home / "away").rename(folder)
+    mine = {VALUES: "Mine.\n", "notes.md": "Added.\n", "same.md": "Two.\n"}
+    before = files_in(fill(folder, mine))
+
+    github.push("acme/skills", package() | {"hooks/hooks.json": "{}"})
+    assert "Refused by policy: the scan of" in box.sm("update", "--force", status=1).stdout
+    github.push("acme/skills", new := package() | {VALUES: "Theirs.\n", LINT: "helm lint\n", "same.md": "Two.\n"})
+    denying = policy(box, f"trust: {{deny_skills: [{PKG}]}}")
+    assert "is in trust.deny_skills" in box.sm("update", "--force", status=1).stdout
+    denying.unlink()
+
+    lines = box.sm("update", status=1).stdout.splitlines()
+    assert lines[3:7] == [
+        "  removed: old.md",
+        f"  changed: {VALUES} (you changed it too, and yours is kept)",
+        "  changed: same.md (you changed it too, and yours is kept)",
+        f"  changed: {LINT}",
+    ]
+    assert "  +helm lint" in lines and files_in(folder) == before
+
+    assert last_line(run_printed(box, lines[-1])) == f"Your {VALUES} is kept; the new one is {VALUES}.upstream."
+    assert files_in(folder) == new | mine | {f"{VALUES}.upstream": "Theirs.\n"}
+    assert locked(box)[0]["commit"] == github.git("acme/skills", "rev-parse", "HEAD")
+
+    assert last_line(box.sm("remove", "helm-chart", status=1)) == (
+        f"Error: You changed {VALUES} in {folder}. Add --force to remove it all the same."
+    )
+    assert last_line(box.sm("remove", "helm-chart", "--force")) == f"What sm did not install is still in {folder}"
+    assert (sorted(files_in(folder)), locked(box)) == (["notes.md", f"{VALUES}.upstream"], [])
