@@ -1,6 +1,5 @@
 """Whether requests are the same kind of task. training/repeats.py fits the weights and measures them."""
 
-from collections.abc import Callable
 from math import hypot
 
 from router.language.request import Request
@@ -9,6 +8,10 @@ from router.language.wordlists import entries, phrase_length
 from router.scoring.manner import phrasing_score
 from router.scoring.query import Query
 from router.scoring.weights import PHRASING
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 WEIGHTS = {
     "bias": -1.53,
@@ -36,7 +39,7 @@ def is_correction(request: Request) -> bool:
     return words[:1] in (["no"], ["not"]) or any(phrase_length("correcting", words, at) for at in range(len(words)))
 
 
-def task_of(request: Request, query: Query, hashed: Callable[[str], str]) -> Task:
+def task_of(request: Request, query: Query, hashed: "Callable[[str], str]") -> Task:
     words = request.words[:100]
     start = next((at for at, word in enumerate(words) if word not in entries("chat")), 0)
     pointed_at = [word for before, word in zip(words, words[1:], strict=False) if before in ("the", "that")]

@@ -3,15 +3,12 @@
 import os
 
 from router.catalog.entry import MANUAL_ONLY, SWITCHED_OFF, Entry
-from router.hosts.claude.places import Claude
+from router.hosts.claude.places import NOTICE_SECONDS, Claude
 from router.index.library import Library
 from router.index.profile import Profile
 from router.session.conversation import Conversation
 from router.session.gate import PersonalGate
 from router.session.history import moment
-
-# How long the host may take to notice a new file.
-NOTICE_SECONDS = 5
 
 
 class ClaudeGate(PersonalGate):

@@ -1,10 +1,12 @@
 """Where Claude Code keeps things, and how its hook differs."""
 
 import os
+import time
 
 from router.hosts.agent import Agent, Event
 from router.hosts.host import folder_from_environment
 from router.shapes import mapping, text
+from router.text import quoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +17,9 @@ if TYPE_CHECKING:
     from router.session.conversation import Conversation
     from router.session.gate import PersonalGate
     from router.session.transcript import Transcript
+
+# How long the host may take to notice a new file.
+NOTICE_SECONDS = 5
 
 
 class Claude(Agent):
@@ -89,7 +94,10 @@ class Claude(Agent):
         return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
 
     def how_to_load(self, entry: "Entry") -> str:
-        return "Invoke it with the Skill tool"
+        is_new = entry.stamp and time.time() - entry.stamp[0] / 1e9 < NOTICE_SECONDS
+        return "Invoke it with the Skill tool" + (
+            f" (if it is unknown yet, read {quoted(entry.path)})" if is_new else ""
+        )
 
     def transcript(self, path: str, conversation: "Conversation") -> "Transcript":
         from router.hosts.claude.transcript import ClaudeTranscript
