@@ -18,7 +18,7 @@ from router.scoring.query import Context, Query
 from router.scoring.recurrence import is_correction
 from router.scoring.shortlist import shortlist
 
-FOR_A_PHRASE, FOR_A_MESSAGE = 0.5, 0.6
+FOR_A_PHRASE, FOR_A_MESSAGE = 0.35, 0.6
 SHORTLISTED = 6
 _OF_THE_MESSAGE = (
     "length",
