@@ -6,7 +6,7 @@ from typing import Any
 from router.errors import UserError
 from router.hosts import flag
 from router.hosts.wiring import Wiring
-from router.jsonc import without_comments
+from router.jsonc import edited, without_comments
 from router.launching import HOOK_MARK
 
 _REMEDY = "Mend it and try again; nothing was changed."
@@ -28,29 +28,31 @@ def with_hook(path: str, wiring: Wiring, hook: dict[str, Any] | None) -> bytes:
         if hook and len(ours) == 1:  # In place: Codex ties its trust in every hook to that hook's position.
             events[event] = [_with_ours_replaced(group, hook) for group in groups]
         elif hook or ours:
-            events[event] = [kept for group in groups for kept in _without_ours(group)]
+            events[event] = _without_ours(groups, wiring.trusts_by_position)
             if hook:
                 events[event].append({"matcher": matcher, "hooks": [hook]} if matcher else {"hooks": [hook]})
             elif not events[event]:
                 del events[event]
     if events == settings.get("hooks", {}):
         return before
-    if wiring.has_comments and without_comments(text := before.decode("utf-8-sig", "replace")) != text:
-        return _spliced(path, before, events)
     settings["hooks"] = events
     if not events:
         del settings["hooks"]
-    return _encoded(json.dumps(settings, indent=2, ensure_ascii=False) + "\n") if settings else b""
+    content = edited(_decoded(before) if _decoded(before).strip() else "{}\n", settings)
+    return b"" if content.strip() == "{}" else content.encode(errors="backslashreplace")
 
 
-def _encoded(text: str) -> bytes:
-    return text.encode(errors="backslashreplace")
+def _decoded(content: bytes) -> str:
+    """Without any byte order mark, which Gemini CLI refuses."""
+    return content.decode(json.detect_encoding(content))
 
 
 def _read(path: str, wiring: Wiring) -> dict[str, Any]:
     try:
-        content = flag.read(path).strip() or b"{}"
-        settings = json.loads(without_comments(content.decode("utf-8-sig")) if wiring.has_comments else content)
+        content = _decoded(flag.read(path))
+        settings = json.loads(
+            (without_comments(content) if wiring.has_comments else content) if content.strip() else "{}"
+        )
         json.dumps(settings, allow_nan=False)  # What could not be written back as it was read is refused.
     except (ValueError, RecursionError) as error:
         raise UserError(f"{path} is not valid JSON: {error}. {_REMEDY}") from error
@@ -60,32 +62,6 @@ def _read(path: str, wiring: Wiring) -> dict[str, Any]:
     if not isinstance(hooks, dict) or not all(isinstance(hooks.get(event, []), list) for event, _ in wiring.events):
         raise UserError(f'"hooks" in {path} must map each event to a list. {_REMEDY}')
     return settings
-
-
-def _spliced(path: str, content: bytes, events: dict[str, Any]) -> bytes:
-    """Rewrites only the value of "hooks", so that the comments around it stay."""
-    text = content.decode("utf-8-sig")
-    plain, decoder = without_comments(text), json.JSONDecoder()
-    newline = "\r\n" if "\r\n" in text else "\n"
-    value = json.dumps(events, indent=2, ensure_ascii=False).replace("\n", f"{newline}  ")
-    at = opening = plain.index("{") + 1
-
-    def next_value(after: int) -> int:
-        return after + len(plain[after:]) - len(plain[after:].lstrip(" \t\r\n:,"))
-
-    while plain[key_at := next_value(at)] != "}":
-        key, at = decoder.raw_decode(plain, key_at)
-        at = decoder.raw_decode(plain, start := next_value(at))[1]
-        if key != "hooks":
-            continue
-        if plain[start:at] != text[start:at]:
-            raise UserError(
-                f'{path} has comments inside "hooks", which would be lost. Move them out; nothing was changed.'
-            )
-        if not events and text[opening:key_at] == f"{newline}  ":  # Where it was put in.
-            return _encoded(text[:opening] + text[at:].removeprefix(","))
-        return _encoded(text[:start] + value + text[at:])
-    return _encoded(f'{text[:opening]}{newline}  "hooks": {value}{"," * (at > opening)}{text[opening:]}')
 
 
 def _hooks_of(group: object) -> list[Any]:
@@ -101,8 +77,12 @@ def _with_ours_replaced(group: Any, hook: dict[str, Any]) -> Any:
     return {**group, "hooks": hooks} if hooks else group
 
 
-def _without_ours(group: Any) -> list[Any]:
-    others = [hook for hook in _hooks_of(group) if not _is_ours(hook)]
-    if others == _hooks_of(group):
-        return [group]
-    return [{**group, "hooks": others}] if others else []
+def _without_ours(groups: list[Any], keeps_positions: bool) -> list[Any]:
+    kept: list[Any] = []
+    for group in reversed(groups):
+        others = [hook for hook in _hooks_of(group) if not _is_ours(hook)]
+        if others == _hooks_of(group):
+            kept.append(group)
+        elif others or (keeps_positions and kept):  # An empty group holds the place of those after it.
+            kept.append({**group, "hooks": others})
+    return kept[::-1]

@@ -14,6 +14,7 @@ TIMEOUT_SECONDS = 5
 class Wiring:
     events: tuple[tuple[str, str], ...] = ()  # Each event, and what it is limited to.
     has_comments = False  # Whether its JSON may hold them.
+    trusts_by_position = False  # Whether a hook that moves in its list needs a new review.
     next_step = ""
 
     def __init__(self, host: Agent) -> None:
