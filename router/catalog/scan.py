@@ -6,7 +6,7 @@ import stat
 from jiter import from_json
 
 from router.catalog.entry import UNTAUGHT, Entry, Stamp, bare_name, stamp
-from router.shapes import mapping
+from router.shapes import mapping, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -152,6 +152,10 @@ class Scan:
             return skill.problem
         if "\n" in str(skill.keys.get("name", "")).strip():
             return "its name is not one line"
+        return self.admit(entry, skill)
+
+    def admit(self, entry: Entry, skill: "Skill") -> str:
+        """Names a described skill, or returns why it cannot load. For a host to add its own rules to."""
         if skill.alias:
             entry.name = entry.name.removesuffix(bare_name(entry.name)) + skill.alias
         return "its name is a path" if "/" in entry.name or "\\" in entry.name else ""
@@ -165,6 +169,11 @@ class Scan:
         is_first = real_path not in self._visited
         self._visited.add(real_path)
         return is_first
+
+
+def path_in(value: object) -> str:
+    """A path out of a host's file, or "" for what the system would refuse to look up."""
+    return "" if "\0" in text(value) else text(value)
 
 
 def _why_no_skill(folder: str) -> str:

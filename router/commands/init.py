@@ -105,12 +105,20 @@ def _prepare(host: Agent, discover: bool, dry_run: bool, facts: dict[str, object
 def _other_hosts(host: Agent, uninstall: bool) -> list[str]:
     lines = []
     for other in (agent_named(name) for name in AGENTS if name != host.name):
-        is_set_up = flag.has_block(flag.file_in_force(other))
+        is_set_up = _has_hook(other)
         if uninstall and is_set_up:
             lines.append(f"It is still installed in {other.title}: sm init --host {other.name} --uninstall")
         elif not uninstall and not is_set_up and (os.path.isdir(other.config) or shutil.which(other.name)):
             lines.append(f"{other.title} is here too: sm init --host {other.name}")
     return lines
+
+
+def _has_hook(host: Agent) -> bool:
+    """The on/off block is no sign of it: `sm off` writes one too."""
+    from router.launching import HOOK_MARK
+
+    files = [path for path in host.wiring().hook_files() if os.access(path, os.R_OK)]
+    return any(HOOK_MARK.encode() in flag.read(path) for path in files)
 
 
 def _purge() -> None:

@@ -68,7 +68,8 @@ def status(host: Agent, as_json: bool) -> None:
         *([f"Muted    {', '.join(muted)}"] if muted else []),
         f"Data     {home()}",
     ]
-    lines += [f"Warning: {found.problem} ({found.path})" for found in wiring.obstacles()] + [
+    hindrances = [*wiring.obstacles(), *wiring.pending()] if hooks else list(wiring.obstacles())
+    lines += [f"Warning: {found.problem} ({found.path})" for found in hindrances] + [
         f"Warning: {problem}" for problem in flawed[:MOST_WARNINGS]
     ]
     if len(flawed) > MOST_WARNINGS:

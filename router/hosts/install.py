@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from router.errors import UserError
 from router.home import write_atomically
-from router.hosts import flag
+from router.hosts import AGENTS, agent_named, flag
+from router.hosts.agent import Agent
 from router.hosts.hook_file import registered_commands, with_hook
 from router.hosts.wiring import Wiring
 from router.launching import HOOK_MARK, LAUNCH, LAUNCHER
@@ -44,7 +45,8 @@ def hook_command(host: str, discovers: bool) -> str:
     run = run.replace("$", "$''")  # Gemini CLI fills in $NAME even between single quotes.
     complaint = '"$(date +%F\\ %T) the hook could not start (exit $?): reinstall skill-matcher and run sm init"'
     # Nothing is left to roll the log over, so this line replaces it.
-    log = '"${SM_HOME:-$HOME/.skill-matcher}/hook.log"'
+    # With :- in place of :=, Gemini CLI would paste the value in, for the shell to parse again.
+    log = '"${SM_HOME:=$HOME/.skill-matcher}/hook.log"'
     return f"{{ {run} || echo {complaint} >{log}; }} 2>/dev/null || true"
 
 
@@ -71,7 +73,7 @@ def plan_install(
         Edit(settings, "the hooks", with_hook(settings, wiring, hook)),
         *(Edit(path, what, content.encode()) for path, (what, content) in wanted.items() if not _is_foreign(path)),
         *_removals({} if discover else discovery),
-        Edit(memory, "the on/off block", flag.with_block(memory, flag.is_on_in(memory, host))),
+        Edit(memory, "the on/off block", flag.with_block(memory, _starts_on(memory, host))),
     )
 
 
@@ -82,6 +84,13 @@ def plan_uninstall(wiring: Wiring, in_project: bool, discovery: dict[str, tuple[
         *_removals(wiring.own_files(in_project) | discovery),
         Edit(memory, "the on/off block", flag.without_block(memory)),
     )
+
+
+def _starts_on(memory: str, host: Agent) -> bool:
+    """`sm off` holds for a host that is set up afterwards too."""
+    if flag.has_block(memory) or flag.has_block(flag.file_in_force(host)):
+        return flag.is_on_in(memory, host)
+    return all(flag.is_on(agent_named(name, os.path.expanduser("~"))) for name in AGENTS)
 
 
 def _memory_file(wiring: Wiring, in_project: bool) -> str:

@@ -3,13 +3,17 @@
 import os
 import tomllib
 
+from router.catalog.entry import Entry
 from router.catalog.frontmatter import read_mapping
-from router.catalog.scan import Scan
+from router.catalog.scan import Scan, path_in
+from router.catalog.skill import Skill
 from router.hosts.agent import Agent
+from router.index.view import MOST_CHECKED_FILES
 from router.settings import read_small_file
-from router.shapes import items, mapping, text
+from router.shapes import items, mapping, text, texts
 
 DEEPEST_SKILL = 6
+LONGEST_NAME = 64
 
 
 def read_config(host: Agent, scan: Scan) -> dict[str, object]:
@@ -23,43 +27,92 @@ def read_config(host: Agent, scan: Scan) -> dict[str, object]:
 
 def folders_trusted(host: Agent) -> set[str]:
     projects = mapping(read_config(host, Scan()).get("projects"))
-    return {folder for folder in projects if mapping(projects[folder]).get("trust_level") == "trusted"}
+    return {
+        folder for folder in filter(path_in, projects) if mapping(projects[folder]).get("trust_level") == "trusted"
+    }
+
+
+class _CodexScan(Scan):
+    def __init__(self, host: Agent, opens_files: bool) -> None:
+        super().__init__(names_from_frontmatter=opens_files)
+        self.config = read_config(host, self)
+        self._rules = [
+            (
+                text(rule.get("name")),
+                os.path.realpath(os.path.expanduser(path_in(rule.get("path")))),
+                rule.get("enabled"),
+            )
+            for rule in map(mapping, items(mapping(self.config.get("skills")).get("config")))
+        ]
+
+    def admit(self, entry: Entry, skill: Skill) -> str:
+        if reason := _why_dropped(entry.path, skill) or super().admit(entry, skill):
+            return reason
+        if (namesake := self.entries.get(entry.name)) and self.is_off(namesake):
+            del self.entries[entry.name]  # Codex keeps both, so one that is off hides nothing.
+        return ""
+
+    def is_off(self, entry: Entry) -> bool:
+        real = os.path.realpath(entry.path) if self._rules else ""
+        fitting = [enabled for name, path, enabled in self._rules if name == entry.name or path == real]
+        products = [product.lower() for product in texts(self.policy(entry).get("products"))]
+        return fitting[-1:] == [False] or (bool(products) and "codex" not in products)
+
+    def policy(self, entry: Entry) -> dict[str, object]:
+        path = f"{os.path.dirname(entry.path)}/agents/openai.yaml"
+        # Watching for a file that is not there yet costs every message a check for each skill.
+        is_watched = len(self.entries) <= MOST_CHECKED_FILES or os.path.exists(path)
+        if not is_watched or not self.watch(path):
+            return {}
+        try:
+            return mapping(read_mapping(read_small_file(path)).get("policy"))
+        except ValueError:
+            return {}
 
 
 def discover(host: Agent, opens_files: bool) -> Scan:
-    scan = Scan(names_from_frontmatter=opens_files)
-    config = read_config(host, scan)
+    scan = _CodexScan(host, opens_files)
     for folder, origin in host.skill_folders():
         scan.add_tree(folder, origin, depth=DEEPEST_SKILL)
-    for identifier, settings in sorted(mapping(config.get("plugins")).items()):
-        name, _, marketplace = identifier.partition("@")
+    for identifier, settings in sorted(mapping(scan.config.get("plugins")).items()):
+        name, _, marketplace = path_in(identifier).partition("@")
         versions = scan.children(f"{host.config}/plugins/cache/{marketplace}/{name}")
         if versions and mapping(settings).get("enabled") is not False:
             newest = max(versions, key=lambda version: version.stat(follow_symlinks=False).st_mtime)
-            scan.add_tree(f"{newest.path}/skills", "plugin", f"{name}:", DEEPEST_SKILL)
+            for folder in _plugin_folders(scan, newest.path):
+                scan.add_tree(folder, "plugin", f"{name}:", DEEPEST_SKILL)
     scan.entries.pop("sm", None)  # The router's own command.
-    names_by_path = {os.path.realpath(entry.path): name for name, entry in scan.entries.items()}
-    enabled = {
-        text(rule.get("name"))
-        or names_by_path.get(os.path.realpath(os.path.expanduser(text(rule.get("path")))), ""): rule.get("enabled")
-        for rule in map(mapping, items(mapping(config.get("skills")).get("config")))
-    }
+    entries = scan.entries.values() if opens_files else ()
     scan.switches = {
-        "off": [name for name, is_on in enabled.items() if is_on is False],
+        "off": [entry.name for entry in entries if scan.is_off(entry)],
         "manual": [
-            name for name, entry in scan.entries.items() if opens_files and _is_explicit_only(scan, entry.path)
+            entry.name
+            for entry in entries
+            if text(scan.policy(entry).get("allow_implicit_invocation")).lower() == "false"
         ],
     }
     return scan
 
 
-def _is_explicit_only(scan: Scan, skill: str) -> bool:
-    path = f"{os.path.dirname(skill)}/agents/openai.yaml"
-    if not os.path.exists(path):
-        return False
-    scan.watch(path)
+def _plugin_folders(scan: Scan, plugin: str) -> list[str]:
+    """Those that the manifest names replace the usual one."""
+    manifests = (scan.read_json(f"{plugin}/.{layout}-plugin/plugin.json") for layout in ("codex", "claude"))
+    named = [
+        os.path.normpath(f"{plugin}/{path_in(path)}")
+        for path in texts(next(filter(None, manifests), {}).get("skills"))
+    ]
+    return [folder for folder in named if f"{folder}/".startswith(f"{plugin}/")] or [f"{plugin}/skills"]
+
+
+def _why_dropped(path: str, skill: Skill) -> str:
+    if os.path.islink(path):
+        return "Codex does not follow a link to SKILL.md: link the folder"
+    if len(skill.alias) > LONGEST_NAME:
+        return f"Codex takes no name of more than {LONGEST_NAME} characters"
+    if skill.is_garbled:
+        return skill.problem
     try:
-        policy = mapping(read_mapping(read_small_file(path)).get("policy"))
-    except ValueError:
-        return False
-    return text(policy.get("allow_implicit_invocation")).lower() == "false"
+        with open(path, "rb") as file:
+            return "" if file.read(3) == b"---" else "Codex takes no byte order mark: save it as plain UTF-8"
+    except OSError as error:
+        return str(error.strerror)

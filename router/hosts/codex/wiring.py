@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+import os
 import shlex
 from collections.abc import Iterator
 
-from router.catalog.scan import Scan
+from router.catalog.scan import Scan, path_in
 from router.health.finding import Finding
 from router.hosts.codex.discovery import read_config
 from router.hosts.wiring import MARK, TIMEOUT_SECONDS, Wiring
@@ -22,14 +23,21 @@ description: Pick the best skill for a task, or control skill routing (list, why
 Act on the `[skill-matcher]` note that comes with this message, and carry out the request that follows $sm.
 """
 POLICY = f"# {MARK}\npolicy:\n  allow_implicit_invocation: false\n"
+# Each event, as config.toml spells it.
+_EVENT_KEYS = {"UserPromptSubmit": "user_prompt_submit", "SessionStart": "session_start"}
 
 
 class CodexWiring(Wiring):
-    events = (("UserPromptSubmit", ""), ("SessionStart", ""))
+    events = tuple((event, "") for event in _EVENT_KEYS)
+    trusts_by_position = True
     next_step = "Start Codex, and trust the hooks when it asks you to review them. $sm shows the controls."
 
     def hook_file(self, in_project: bool) -> str:
         return f"{self.host.project}/.codex/hooks.json" if in_project else f"{self.host.config}/hooks.json"
+
+    def hook_files(self) -> list[str]:
+        above = (f"{folder}/.codex/hooks.json" for folder in self.host.project_folders)
+        return list(dict.fromkeys([*super().hook_files(), *above]))
 
     def hook(self, command: str) -> dict[str, object]:
         # Codex runs it with the account's login shell, which may be fish.
@@ -47,21 +55,44 @@ class CodexWiring(Wiring):
         if mapping(config.get("features")).get("hooks") is False:
             problem = "features.hooks is false, so no hook runs"
             yield Finding("hook", f"{self.host.config}/config.toml", problem, "Remove that setting.", is_error=True)
+        for path in self.hook_files():
+            content = Scan().read_json(path)
+            if any(_our_hooks(content)) and (unknown := sorted(content.keys() - {"hooks", "description"})):
+                problem = f"Codex ignores the whole file for its key {unknown[0]}"
+                yield Finding("hook", path, problem, "Remove that key.", is_error=True)
 
     def pending(self) -> Iterator[Finding]:
         """The review is Codex's own safeguard, so it is checked here and never answered for the user."""
-        state = mapping(mapping(read_config(self.host, Scan()).get("hooks")).get("state"))
-        trusted = {
-            text(facts.get("trusted_hash"))
-            for facts in map(mapping, state.values())
-            if facts.get("enabled") is not False
-        }
+        states = mapping(mapping(read_config(self.host, Scan()).get("hooks")).get("state"))
+        by_place = {_resolved(key): mapping(state) for key, state in states.items() if path_in(key)}
+        trusted = set(map(os.path.realpath, self.host.folders_trusted()))
         for path in self.hook_files():
-            groups = items(mapping(Scan().read_json(path).get("hooks")).get("UserPromptSubmit"))
-            for hook in (mapping(hook) for group in groups for hook in items(mapping(group).get("hooks"))):
-                entry = {"event_name": "user_prompt_submit", "hooks": [{"async": False, **hook}]}
-                canonical = json.dumps(entry, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-                digest = f"sha256:{hashlib.sha256(canonical.encode(errors='replace')).hexdigest()}"
-                if HOOK_MARK in text(hook.get("command")) and digest not in trusted:
-                    remedy = "Start Codex, type /hooks, and trust it."
-                    yield Finding("hook", path, "the hook waits for your review, and does not run", remedy, True)
+            hooks = _our_hooks(Scan().read_json(path))
+            found = [(by_place.get(_resolved(f"{path}:{place}"), {}), digest) for place, digest in hooks]
+            owners = map(os.path.realpath, (os.path.dirname(os.path.dirname(path)), self.host.root))
+            if found and path != self.hook_file(False) and trusted.isdisjoint(owners):
+                problem, remedy = "Codex does not trust this project", "Start it here, and trust the folder."
+            elif any(state.get("trusted_hash") != digest for state, digest in found):
+                problem, remedy = "the hook waits for your review", "Start Codex, type /hooks, and trust it."
+            elif any(state.get("enabled") is False for state, _ in found):
+                problem, remedy = "the hook is switched off in Codex", "Start Codex, type /hooks, and enable it."
+            else:
+                continue
+            yield Finding("hook", path, f"{problem}, so routing does not work", remedy, is_error=True)
+
+
+def _our_hooks(content: dict[str, object]) -> Iterator[tuple[str, str]]:
+    """The place and the hash under which Codex records its trust in each."""
+    for event, key in _EVENT_KEYS.items():
+        for group_at, group in enumerate(items(mapping(content.get("hooks")).get(event))):
+            for hook_at, hook in enumerate(map(mapping, items(mapping(group).get("hooks")))):
+                if HOOK_MARK in text(hook.get("command")):
+                    entry = {"event_name": key, "hooks": [{"async": False, **hook}]}
+                    canonical = json.dumps(entry, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+                    digest = hashlib.sha256(canonical.encode(errors="replace")).hexdigest()
+                    yield f"{key}:{group_at}:{hook_at}", f"sha256:{digest}"
+
+
+def _resolved(key: str) -> str:
+    """Codex may have reached the file's folder through other links than this process has."""
+    return os.path.join(os.path.realpath(os.path.dirname(key)), os.path.basename(key))

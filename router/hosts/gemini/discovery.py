@@ -2,34 +2,35 @@
 
 import os
 
-from router.catalog.scan import Scan
+from router.catalog.entry import Entry
+from router.catalog.scan import Scan, path_in
 from router.hosts.gemini.places import Gemini
 from router.shapes import mapping, text, texts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from router.catalog.skill import Skill
 
 _IN_NAMES = str.maketrans(dict.fromkeys(':\\/<>*?"|', "-"))
 
 
+class _GeminiScan(Scan):
+    def admit(self, entry: Entry, skill: "Skill") -> str:
+        entry.name = skill.alias.translate(_IN_NAMES)
+        return "" if entry.name else "no name: Gemini CLI needs one in the frontmatter"
+
+
 def discover(host: Gemini, opens_files: bool) -> Scan:
-    scan = Scan(names_from_frontmatter=opens_files)
-    folders = host.skill_folders()
+    scan = _GeminiScan(names_from_frontmatter=opens_files)
+    for folder, origin in host.skill_folders():
+        scan.add_tree(folder, origin)
     enablement = scan.read_json(f"{host.config}/extensions/extension-enablement.json")
-    for extension in scan.children(f"{host.config}/extensions"):
-        if extension.is_dir() and _is_enabled(
-            texts(mapping(enablement.get(extension.name)).get("overrides")), host
-        ):
-            record = scan.read_json(f"{extension.path}/.gemini-extension-install.json")
-            linked = text(record.get("source")) if record.get("type") == "link" else ""
-            folders.append((f"{linked or extension.path}/skills", "plugin"))
-    for folder, origin in folders:
-        scan.add_tree(folder, origin, depth=1)
-    for entry in list(scan.entries.values()) if opens_files else ():
-        del scan.entries[entry.name]
-        if scan.skill(entry).alias:
-            entry.name = entry.name.translate(_IN_NAMES)
-            scan.entries.setdefault(entry.name, entry)
-        else:
-            scan.watch(entry.path)
-            scan.broken.append((entry.path, "no name: Gemini CLI needs one in the frontmatter"))
+    for extension in filter(os.DirEntry.is_dir, scan.children(f"{host.config}/extensions")):
+        record = scan.read_json(f"{extension.path}/.gemini-extension-install.json")
+        folder = path_in(record.get("source")) if record.get("type") == "link" else extension.path
+        name = text(scan.read_json(f"{folder}/gemini-extension.json").get("name"))
+        if name and _is_enabled(texts(mapping(enablement.get(name)).get("overrides")), host):
+            scan.add_tree(f"{folder}/skills", "plugin")
     layers = [mapping(scan.read_json(path, has_comments=True).get("skills")) for path in host.settings_files()]
     switched = [layer["enabled"] for layer in layers if "enabled" in layer]
     scan.switches = {
@@ -57,7 +58,8 @@ def is_trusted(host: Gemini) -> bool:
     covering = [
         (len(folder), level)
         for folder, level in rules.items()
-        if here.startswith(
+        if path_in(folder)
+        and here.startswith(
             f"{os.path.realpath(os.path.dirname(folder) if level == 'TRUST_PARENT' else folder).rstrip('/')}/"
         )
     ]

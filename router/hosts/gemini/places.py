@@ -29,7 +29,9 @@ class Gemini(Agent):
 
     @property
     def key(self) -> str:
-        return "\n".join([super().key, *filter(os.path.exists, self.settings_files()[1:])])
+        # An extension can be switched off by folder.
+        here = [self.project] * os.path.exists(f"{self.config}/extensions/extension-enablement.json")
+        return "\n".join([super().key, *filter(os.path.exists, self.settings_files()[1:]), *here])
 
     def settings_files(self) -> list[str]:
         return [f"{folder}/.gemini/settings.json" for folder in (self._home, *self.launch_folders)]
@@ -92,7 +94,9 @@ class Gemini(Agent):
 
     def how_to_load(self, entry: Entry) -> str:
         # The tool is missing under -p, and does not know a skill that came after the conversation began.
-        return f"Activate it with the activate_skill tool (failing that, read {quoted(entry.path)})"
+        # Reading is no way round that for the user's skills: the client refuses a file outside the project.
+        otherwise = f" (failing that, read {quoted(entry.path)})" if entry.origin == "project" else ""
+        return f"Activate it with the activate_skill tool{otherwise}"
 
     def transcript(self, path: str, conversation: "Conversation") -> "Transcript":
         from router.hosts.gemini.transcript import Chat

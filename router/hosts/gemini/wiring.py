@@ -1,5 +1,6 @@
 """How the router is registered with Gemini CLI."""
 
+import os
 from collections.abc import Iterator
 
 from router.catalog.scan import Scan
@@ -43,14 +44,21 @@ class GeminiWiring(Wiring):
             for name, description in DESCRIPTIONS.items()
         }
 
+    def _settings(self, key: str) -> dict[str, dict[str, object]]:
+        """By file, the user's first."""
+        return {path: mapping(Scan().read_json(path, has_comments=True).get(key)) for path in self.hook_files()}
+
     def obstacles(self) -> Iterator[Finding]:
-        for path in self.hook_files():
-            switches = mapping(Scan().read_json(path, has_comments=True).get("hooksConfig"))
-            if switches.get("enabled") is False or HOOK_NAME in texts(switches.get("disabled")):
+        layers = self._settings("hooksConfig")
+        deciding = [path for path, switches in layers.items() if "enabled" in switches][-1:]
+        for path, switches in layers.items():
+            if (path in deciding and switches["enabled"] is False) or HOOK_NAME in texts(switches.get("disabled")):
                 yield Finding("hook", path, "hooksConfig turns the hook off", "Remove that setting.", is_error=True)
 
     def pending(self) -> Iterator[Finding]:
-        if not self.host.folders_trusted():
+        asks = mapping(self._settings("security")[self.hook_file(False)].get("folderTrust")).get("enabled")
+        trusts_all = asks is False or os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true"
+        if not trusts_all and not self.host.folders_trusted():
             problem = (
                 "Gemini CLI has no record of trusting this folder, and runs no hook in one that it does not trust"
             )
