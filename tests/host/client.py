@@ -1,4 +1,4 @@
-"""Runs the real Claude Code: empty environment, scratch home, made-up key, and no network but the mock."""
+"""Runs a real client: empty environment, scratch home, made-up key, and no network but the mock."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 from tests.sandbox import write
 
 KEY = "made-up-key-for-the-local-mock-only"
-MOCK = Path(__file__).with_name("mock_api.py")
+CHECKOUT = Path(__file__).parents[2]
 # Only a failing test waits this long.
 PATIENCE_SECONDS = 90
 
@@ -30,17 +30,22 @@ def json_lines(path):
     return [json.loads(line) for line in path.read_bytes().split(b"\n")[:-1]] if path.exists() else []
 
 
-class Client:
-    """The client, the mock and their namespace, for one sandbox."""
+class Isolated:
+    """A client, the mock and their namespace, for one sandbox."""
+
+    host = ""  # As in --host.
+    title = ""
+    package = ""  # On npm, with its version.
+    program = ""  # A pattern for what to run, in node_modules.
 
     def __init__(self, binary, box):
         self.binary, self.box = str(binary), box
-        self.trusted = [box.project]
         # Not under pytest's folder, whose path can be too long for a socket.
         self.folder = Path(tempfile.mkdtemp(prefix="sm-"))
         self.script()
         self._mock = subprocess.Popen(
-            [*unshare(), sys.executable, "-I", MOCK, self.folder],
+            [*unshare(), sys.executable, "-s", "-m", "tests.host.mock_api", self.host, self.folder],
+            cwd=CHECKOUT,
             env={},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -55,22 +60,66 @@ class Client:
 
     @property
     def env(self):
+        return {**self.box.env, "TERM": "xterm-256color", "TMPDIR": str(self.folder)}
+
+    def command(self, *arguments):
+        """The only way to the client's binary: through the namespace."""
+        devices = Path(f"/proc/{self._mock.pid}/net/dev").read_text().splitlines()[2:]
+        assert [line.partition(":")[0].strip() for line in devices] == ["lo"]
+        return [*nsenter(self._mock.pid), *self._launch(), *map(str, arguments)]
+
+    def _launch(self):
+        return [self.binary]
+
+    def run(self, *arguments, **options):
+        return self.completed(*arguments, **options).stdout
+
+    def completed(self, *arguments, stdin="", cwd=None):
+        done = subprocess.run(
+            self.command(*arguments),
+            input=stdin,
+            env=self.env,
+            cwd=cwd or self.box.project,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=PATIENCE_SECONDS,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done
+
+    def script(self, *calls):
+        """Has the model make these (tool, input) calls next, whatever it is told."""
+        write(self.folder / "script.json", calls)
+
+    def requests(self):
+        """For each model call so far, the text that was new in it."""
+        return json_lines(self.folder / "requests.jsonl")
+
+    def last_request(self):
+        return json.loads((self.folder / "last.json").read_bytes())
+
+
+class Client(Isolated):
+    host, title = "claude", "Claude Code"
+    package, program = "@anthropic-ai/claude-code@2.1.358", "@anthropic-ai/claude-code-linux-*/claude"
+
+    def __init__(self, binary, box):
+        super().__init__(binary, box)
+        self.trusted = [box.project]
+
+    @property
+    def env(self):
         return {
-            **self.box.env,
-            "TERM": "xterm-256color",
-            "TMPDIR": str(self.folder),
+            **super().env,
             "CLAUDE_CODE_TMPDIR": str(self.folder),
             "ANTHROPIC_BASE_URL": self._url,
             "ANTHROPIC_API_KEY": KEY,
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         }
 
-    def command(self, *arguments):
-        """The only way to the client's binary: through the namespace."""
-        devices = Path(f"/proc/{self._mock.pid}/net/dev").read_text().splitlines()[2:]
-        assert [line.partition(":")[0].strip() for line in devices] == ["lo"]
+    def _launch(self):
         self._skip_onboarding()
-        return [*nsenter(self._mock.pid), self.binary, *map(str, arguments)]
+        return super()._launch()
 
     def _skip_onboarding(self):
         path = Path(self.env.get("CLAUDE_CONFIG_DIR", self.box.home)) / ".claude.json"
@@ -82,27 +131,6 @@ class Client:
                 "projects": {str(folder): {"hasTrustDialogAccepted": True} for folder in self.trusted},
             }
             write(path, state)
-
-    def run(self, *arguments, stdin="", cwd=None):
-        done = subprocess.run(
-            self.command(*arguments),
-            input=stdin,
-            env=self.env,
-            cwd=cwd or self.box.project,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=PATIENCE_SECONDS,
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
-
-    def script(self, *calls):
-        """Has the model make these (tool, input) calls next, whatever it is told."""
-        write(self.folder / "script.json", calls)
-
-    def requests(self):
-        """For each model call so far, the text that was new in it."""
-        return json_lines(self.folder / "requests.jsonl")
 
     def transcript(self, session):
         return [r for path in self.box.config.glob(f"projects/*/{session}.jsonl") for r in json_lines(path)]

@@ -1,22 +1,25 @@
-"""Installs Claude Code, or says why these tests cannot run here."""
+"""Installs the clients, or says why these tests cannot run here."""
 
 import os
 import shutil
 import subprocess
-from pathlib import Path
+from contextlib import closing
 
 import pytest
 
 from router.locks import Locked
-from tests.host.client import Client, unshare
+from tests.host.client import CHECKOUT, Client, unshare
+from tests.host.codex import Codex
 from tests.host.conversations import Printed, Screen
+from tests.host.dialogue import Terminal
+from tests.host.gemini import Gemini
+from tests.sandbox import Sandbox
 
-VERSION = "2.1.358"
-INSTALLS = Path(__file__).parents[2] / ".host"
+INSTALLS = CHECKOUT / ".host"
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "host: drives the real Claude Code against a loopback mock")
+    config.addinivalue_line("markers", "host: drives a real client against a loopback mock")
 
 
 def unavailable(reason):
@@ -27,59 +30,96 @@ def unavailable(reason):
 
 def need(*programs):
     if missing := [program for program in programs if not shutil.which(program)]:
-        unavailable(f"the tests with Claude Code need {' and '.join(missing)}")
+        unavailable(f"the tests with real clients need {' and '.join(missing)}")
 
 
-def binary_in(folder):
-    return next(folder.glob("node_modules/@anthropic-ai/claude-code-linux-*/claude"), None)
+def binary_in(folder, kind):
+    return next(folder.glob(f"node_modules/{kind.program}"), None)
 
 
-def install(folder):
-    """The package's install script only links the binary into place, and npm may gate it, so it is not run."""
+def install(folder, kind):
+    """No client needs its install script in order to run, so none is run."""
     need("npm")
     draft = folder.with_name("draft")
     shutil.rmtree(draft, ignore_errors=True)
     options = ["--ignore-scripts", "--include=optional", "--no-save", "--no-package-lock", "--no-audit"]
-    command = ["npm", "install", "--prefix", draft, *options, f"@anthropic-ai/claude-code@{VERSION}"]
+    command = ["npm", "install", "--prefix", draft, *options, kind.package]
     try:
         done = subprocess.run(command, capture_output=True, text=True, timeout=600)
     except subprocess.TimeoutExpired:
-        unavailable(f"npm took too long to install Claude Code {VERSION}")
-    if done.returncode or not binary_in(draft):
-        unavailable(f"npm could not install Claude Code {VERSION}: {done.stderr.strip()[:500] or 'no binary'}")
+        unavailable(f"npm took too long to install {kind.package}")
+    if done.returncode or not binary_in(draft, kind):
+        unavailable(f"npm could not install {kind.package}: {done.stderr.strip()[:500] or 'no binary'}")
     shutil.rmtree(folder, ignore_errors=True)
     draft.rename(folder)
 
 
-@pytest.fixture(scope="session")
-def claude_binary():
+def installed(kind):
     need("unshare", "nsenter")
     trial = subprocess.run([*unshare(), "true"], capture_output=True, text=True)
     if trial.returncode:
-        unavailable(f"no network namespace can be made for Claude Code: {trial.stderr.strip()}")
+        unavailable(f"no network namespace can be made for {kind.title}: {trial.stderr.strip()}")
     INSTALLS.mkdir(exist_ok=True)
+    folder = INSTALLS / f"{kind.host}-{kind.package.rpartition('@')[2]}"
     with Locked(str(INSTALLS / "lock"), 600, os.O_RDWR | os.O_CREAT):  # Parallel test workers all come here.
-        if not binary_in(INSTALLS / VERSION):
-            install(INSTALLS / VERSION)
-    return binary_in(INSTALLS / VERSION)
+        if not binary_in(folder, kind):
+            install(folder, kind)
+    return binary_in(folder, kind)
+
+
+@pytest.fixture(scope="session")
+def claude_binary():
+    return installed(Client)
 
 
 @pytest.fixture
 def client(claude_binary, box):
-    started = Client(claude_binary, box)
-    yield started
-    started.close()
+    with closing(Client(claude_binary, box)) as started:
+        yield started
+
+
+@pytest.fixture
+def codex(box):
+    with closing(Codex(installed(Codex), box)) as started:
+        yield started
+
+
+@pytest.fixture
+def gemini(box):
+    need("node")
+    version = subprocess.run(["node", "--version"], capture_output=True, text=True).stdout.strip()
+    if int(version.lstrip("v").partition(".")[0]) < 20:
+        unavailable(f"Gemini CLI needs Node 20, and this is {version}")
+    with closing(Gemini(installed(Gemini), box)) as started:
+        yield started
+
+
+@pytest.fixture
+def start(request):
+    """Starts a conversation of a given kind, and closes it after the test."""
+
+    def conversation(kind, client, *options):
+        if issubclass(kind, Terminal):
+            need("tmux")
+        started = kind(client, *options)
+        request.addfinalizer(started.close)
+        return started
+
+    return conversation
 
 
 @pytest.fixture(params=[Printed, Screen], ids=["print", "tmux"])
-def converse(request, client):
-    """Starts a conversation, given the client's options. A test runs once for each kind."""
-    if request.param is Screen:
-        need("tmux")
+def converse(request, client, start):
+    """Starts a conversation with Claude Code, given its options. A test runs once for each kind."""
+    return lambda *options: start(request.param, client, *options)
 
-    def start(*options):
-        conversation = request.param(client, *options)
-        request.addfinalizer(conversation.close)
-        return conversation
 
-    return start
+@pytest.fixture
+def odd_box(scratch_home, monkeypatch):
+    """A sandbox whose home a shell would split and expand."""
+    home = scratch_home / "my $PATH home"
+    home.mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    sandbox = Sandbox(home)
+    yield sandbox
+    sandbox.settle()

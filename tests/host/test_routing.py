@@ -10,33 +10,10 @@ from router.session.history import History
 from tests.host import trees
 from tests.host.client import PATIENCE_SECONDS
 from tests.host.conversations import Screen
+from tests.host.steps import ASK_GIF, CHAT, GIFS, assert_used, hinted_message
 from tests.sandbox import ASK_CHANGELOG, ASK_SQL, CHANGELOG, SQL_TUNING, write
 
 pytestmark = pytest.mark.host
-
-CHAT = "Thanks, that was great!"
-GIFS, ASK_GIF = "Turn video clips into animated GIF images.", "Turn this video clip into an animated GIF image"
-
-
-def assert_used(exchange, name):
-    assert exchange.notices == [f"Using skill: {name}"]
-    [note] = exchange.notes
-    assert f'"{name}"' in note
-    assert exchange.invoked == [name]
-
-
-def hinted_message(box):
-    """The curves decide what earns a hint, so this takes the candidate that is deepest inside the band."""
-    subjects = ["the notes", "the release", "the commits", "what was merged", "notes from the commits"]
-    subjects += ["notes for the release", "the merged commits", "the release from the merged commits"]
-    endings = ["", " for the team", " so that our customers in Spain can read them before the meeting on Friday"]
-    messages = [
-        f"{verb} {s}{end}" for verb in ("Write up", "Summarise", "Tidy") for s in subjects for end in endings
-    ]
-    decided = zip(messages, box.batch(*messages), strict=True)
-    hints = [(abs(d["score"] - 6), m) for m, d in decided if (d["action"], d["skill"]) == ("hint", "changelog")]
-    assert hints, "no candidate earns a hint: widen the list"
-    return min(hints)[1]
 
 
 def test_a_task_gets_its_skill_and_chat_gets_nothing(box, converse):
