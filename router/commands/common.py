@@ -34,18 +34,15 @@ def _host_option(names: tuple[str, ...]) -> Callable[[Callable[..., None]], Call
         "--host",
         type=click.Choice(names),
         callback=lambda _context, _option, name: host_named(name) if name else _default_host(),
-        help="The agent whose skills these are [claude, or the only other that sm init has set up].",
+        help="The agent whose skills these are [the first that sm init has set up, or claude].",
     )
 
 
 def _default_host() -> Host:
     from router.hosts import flag
 
-    agents = map(agent_named, AGENTS)
-    first = next(agents)
-    if os.path.isdir(first.config):
-        return first
-    return next((agent for agent in agents if flag.has_block(flag.file_in_force(agent))), first)
+    set_up = (agent for agent in map(agent_named, AGENTS) if flag.has_block(flag.file_in_force(agent)))
+    return next(set_up, None) or agent_named(AGENTS[0])
 
 
 host_option, agent_option = _host_option(NAMES), _host_option(AGENTS)

@@ -35,15 +35,15 @@ def init(
     Example: sm init --host codex --dry-run
     """
     from router.hosts.install import plan_install, plan_uninstall
-    from router.hosts.wiring import MARK
+    from router.hosts.own_files import FINDER
     from router.registry import protocol
 
     if purge and not uninstall:
         raise click.UsageError("--purge goes with --uninstall")
     host = agent_named(name)
     wiring = host.wiring()
-    finder = f"{wiring.skills_folder(project)}/{protocol.SKILL_NAME}/SKILL.md"
-    discovery = {finder: (f"the {protocol.SKILL_NAME} skill", protocol.long_form(host.options, MARK))}
+    finder = f"{wiring.skills_folder(project)}/{FINDER}/SKILL.md"
+    discovery = {finder: (f"the {FINDER} skill", protocol.long_form(host.options))}
     edits = (
         plan_uninstall(wiring, project, discovery)
         if uninstall
@@ -82,7 +82,9 @@ def _prepare(host: Agent, discover: bool, dry_run: bool, facts: dict[str, object
     library = None if dry_run else current_library(host)
     entries = library.entries() if library else list(Changes(host).scan.entries.values())
     facts |= {"skills": len(entries), "untaught": (waiting := len(untaught(entries)))}
-    lines = [f"Found {count(len(entries), 'skill')}. {untaught_line(waiting) if entries else ''}".strip()]
+    lines = [
+        f"Found {count(len(entries), 'skill')}. {untaught_line(waiting, host.sigil) if entries else ''}".strip()
+    ]
     if library:
         review_newcomers(library, host.key)  # What is installed by now is not new.
         if (history := History()).needs_key:

@@ -10,6 +10,7 @@ from router.commands.common import current_library, current_rows, host_option, i
 from router.commands.consent import Question, description_of, expect_option, facts_of, force_option
 from router.errors import UserError
 from router.hosts.host import Host
+from router.launching import sm_command
 
 if TYPE_CHECKING:
     from router.registry.lock import Installed
@@ -94,7 +95,10 @@ def _afterword(new: "Installed", host: Host) -> list[str]:
     if not profile:
         return [*lines, "Another skill of that name hides it; sm doctor shows which."]
     barrier = library.gate.barrier(profile)
-    return [*lines, f"It {barrier}." if barrier else f"It routes from the next message.{host.after_install}"]
+    if barrier:
+        return [*lines, f"It {barrier}."]
+    reading = f"To read it now, run: {sm_command('read', profile.name, *host.options)}"
+    return [*lines, f"It routes from the next message.{host.after_install}", reading]
 
 
 def _restore(lock: "list[Installed]", policy: "Policy", shelves: "list[Shelf]", host: Host, as_json: bool) -> None:

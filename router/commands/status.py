@@ -62,7 +62,7 @@ def status(host: Agent, as_json: bool) -> None:
         f"Routing  {routing}" + (f" (flag in {flag_file})" if os.path.exists(flag_file) else ""),
         f"Hook     {', '.join(hooks) or ' '.join(['not installed: run sm init', *host.options])}",
         f"Library  {count(library.size, 'skill')}" + (f" ({by_origin})" if origins else ""),
-        f"Teaching {untaught_line(waiting)}",
+        f"Teaching {untaught_line(waiting, host.sigil)}",
         f"Learning {'on' if learns else 'off'}",
         f"Discover {'on' if is_discovering else 'off'}",
         *([f"Muted    {', '.join(muted)}"] if muted else []),

@@ -2,7 +2,7 @@
 
 from router.catalog.listing import Listing
 from router.catalog.report import listing_lines
-from router.conversation.replies import Reply, fits_in_a_note
+from router.conversation.replies import Reply
 from router.errors import UserError
 from router.hosts.agent import Agent
 from router.launching import sm_command
@@ -21,7 +21,7 @@ def call_skill(line: str, host: Agent) -> tuple[Reply, str]:
         return Reply(answer=str(error)), ""
     called = f"The user calls the skill named {quoted(skill.name)}, whose files are in {quoted(skill.dir)}."
     note = f"{called} The rest of this note is the user's turn.\n\n{turn}"
-    if not fits_in_a_note(note):
+    if len(note.encode(errors="replace")) > host.longest_note:
         note = (
             f"{called} It is too long for this note: read the whole of {quoted(skill.path)}, and follow it as "
             "the user's turn, with the arguments that follow its name in the user's message."

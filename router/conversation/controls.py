@@ -51,7 +51,8 @@ def _search(phrase: str, turn: Turn) -> Reply:
     if not phrase:
         return Reply(answer="Say what to look for: /sm --search PHRASE")
     is_ready = phrase.isascii() and len(phrase.split()) <= 6 and len(normalised(phrase)) >= 3
-    return Reply("Searching for a skill.", search_note(normalised(phrase) if is_ready else "", turn.host.options))
+    note = search_note(normalised(phrase) if is_ready else "", turn.host.options)
+    return Reply("Searching for a skill.", note + turn.host.about_commands)
 
 
 def _control(verb: str, name: str, turn: Turn) -> str:

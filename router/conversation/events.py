@@ -100,7 +100,7 @@ def _on_start(event: Event, host: Agent, discovers: bool) -> Reply:
         return Reply()
     from router.registry.protocol import standing_protocol
 
-    return Reply(note=standing_protocol(host.options))
+    return Reply(note=standing_protocol(host.options) + host.about_commands)
 
 
 def _on_invocation(name: str, event: Event, host: Agent) -> None:

@@ -75,4 +75,6 @@ def _on_yes(name: str, turn: Turn) -> str:
             "--example 'REQUEST'`, with one "
             "--example for each of the three requests, then write your steps into the file that it names"
         )
-    return f"Only on a clear yes to that question, {how}. Otherwise do not raise it again."
+    return (
+        f"Only on a clear yes to that question, {how}. Otherwise do not raise it again.{turn.host.about_commands}"
+    )

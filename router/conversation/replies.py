@@ -4,9 +4,6 @@ from router.catalog.entry import Entry
 from router.hosts.agent import Agent
 from router.text import json_string, printable, quoted
 
-# Claude Code and Codex replace a longer note with a file and a preview. Counted in bytes, which suits both.
-LONGEST_NOTE = 9_900
-
 
 class Reply:
     def __init__(self, notice: str = "", note: str = "", answer: str = "") -> None:
@@ -31,10 +28,6 @@ class Reply:
         if len(specific) > 1:
             fields.append(f'"hookSpecificOutput": {{{", ".join(specific)}}}')
         return f"{{{', '.join(fields)}}}\n" if fields else ""
-
-
-def fits_in_a_note(note: str) -> bool:
-    return len(note.encode(errors="replace")) <= LONGEST_NOTE
 
 
 def invoke_note(entry: Entry, host: Agent) -> str:

@@ -50,7 +50,10 @@ def suggest_package(request: Request, query: Query, turn: Turn) -> Reply | None:
         return None
     conversation.asked.append((task, names))
     journal.record(policy, "question", offer.row.pkg, outcome="hook")
-    return Reply(f"No installed skill fits; the registry has {offer.row.pkg}.", question_note(offer))
+    return Reply(
+        f"No installed skill fits; the registry has {offer.row.pkg}.",
+        question_note(offer) + turn.host.about_commands,
+    )
 
 
 def _phrase(row: Row) -> str:

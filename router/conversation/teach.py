@@ -21,5 +21,5 @@ def start_teaching(turn: Turn) -> Reply:
         f"Teach the skill router. Run `{sm_command('teach', '--next', *turn.host.options)}`. "
         "It prints a batch of skills and "
         "what to write for them. Import what you write as it says, then run it again, until it says that every "
-        "skill is taught. Do not invoke or edit those skills.",
+        "skill is taught. Do not invoke or edit those skills." + turn.host.about_commands,
     )

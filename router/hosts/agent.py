@@ -19,7 +19,8 @@ class Agent(Host):
     config = ""  # The user's folder for this host.
     memory_file = ""  # The file of standing instructions, which holds the on/off block.
     prompt_event = "UserPromptSubmit"
-    sigil = "/"  # What a typed command opens with.
+    longest_note = 9_900  # In bytes. A longer one is replaced with a file and a preview.
+    about_commands = ""  # What the model must know before it runs `sm`.
     hides_blocked_prompt = False  # Whether it takes suppressOriginalPrompt.
 
     def prompt_of(self, event: Event) -> str:

@@ -8,7 +8,6 @@ from router.hosts import AGENTS, agent_named
 from router.hosts.agent import Agent
 
 START, END = b"<!-- skill-matcher:start -->", b"<!-- skill-matcher:end -->"
-OWN_MARK = b"Installed by skill-matcher"
 _KEY = b"skill-matcher routing:"
 _OFF = (b"off", b"false", b"no", b"disabled", b"0")
 _ADVICE = (
@@ -26,10 +25,6 @@ def read(path: str) -> bytes:
 
 def has_block(path: str) -> bool:
     return os.access(path, os.R_OK) and bool(_marks(read(path), START))
-
-
-def is_own_file(path: str) -> bool:
-    return OWN_MARK in read(path)
 
 
 def file_in_force(host: Agent) -> str:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 class Host:
     name = ""  # As in --host.
     title = ""
+    sigil = "/"  # What a typed command opens with.
     after_install = ""  # What the user must do before the host sees a new skill.
 
     def __init__(self, project: str = "", sees_project: bool = True) -> None:

@@ -10,13 +10,14 @@ from router.home import write_atomically
 from router.hosts import AGENTS, agent_named, flag
 from router.hosts.agent import Agent
 from router.hosts.hook_file import registered_commands, with_hook
+from router.hosts.own_files import OWN_NAMES, is_own_file
 from router.hosts.wiring import Wiring
 from router.launching import HOOK_MARK, LAUNCH, LAUNCHER
 from router.text import shell_line
 
 DISCOVER = "discover"
 # Folders that are made for one of the router's files, and go with it if nothing else is in them.
-_MADE_FOLDERS = ("commands", "sm", "skill", "skill-finder", "agents")
+_MADE_FOLDERS = ("commands", "agents", *OWN_NAMES)
 
 
 @dataclass
@@ -98,11 +99,11 @@ def _memory_file(wiring: Wiring, in_project: bool) -> str:
 
 
 def _is_foreign(path: str) -> bool:
-    return os.path.lexists(path) and not flag.is_own_file(path)
+    return os.path.lexists(path) and not is_own_file(path)
 
 
 def _removals(files: dict[str, tuple[str, str]]) -> list[Edit]:
-    return [Edit(path, what, b"") for path, (what, _) in files.items() if flag.is_own_file(path)]
+    return [Edit(path, what, b"") for path, (what, _) in files.items() if is_own_file(path)]
 
 
 def _changed(*edits: Edit) -> list[Edit]:

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 from router.health.finding import Finding
 from router.hosts.agent import Agent
-from router.hosts.flag import OWN_MARK
 
-MARK = OWN_MARK.decode()
 TIMEOUT_SECONDS = 5
 
 

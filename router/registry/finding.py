@@ -12,7 +12,6 @@ from router.registry.declines import declined
 from router.registry.offer import Offer, decline_command
 from router.registry.package import folder_name, parse_name
 from router.registry.policy import ASK, AUTO, DENY, Policy
-from router.registry.protocol import SKILL_NAME
 from router.registry.row import Row
 from router.registry.shelf import Shelf
 from router.scoring.decision import USE, rank
@@ -88,8 +87,7 @@ class Search:
         named = filter(None, map(self._installed.find, [self.phrase.replace(" ", "-"), *matched]))
         found = next(named, None)
         if not found:
-            # The skill that sent the model here is no answer.
-            ranking = [c for c in rank(Request(self.phrase), Context(), self._installed)[1] if c.name != SKILL_NAME]
+            ranking = rank(Request(self.phrase), Context(), self._installed)[1]
             found = ranking[0].profile if ranking and ranking[0].score >= USE else None
         return self._already(found.entry) if found else None
 

@@ -1,5 +1,6 @@
 """What the model is told about finding skills: the standing protocol, its long form, and each question."""
 
+from router.hosts.own_files import FINDER, MARK
 from router.launching import sm_command
 from router.text import json_string, shortened
 
@@ -7,13 +8,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from router.registry.offer import Offer
 
-SKILL_NAME = "skill-finder"
 _ASKING = (
     "ask one question before starting work, through AskUserQuestion if you have it "
     "(options `Install {name}` / `No`), giving the publisher, installs, scan verdict and why it fits"
 )
-# The host takes some seconds to notice a new skill, and until then its Skill tool fails.
-_AFTERWARDS = "Once it is installed, read its SKILL.md and follow it."
+# A host may take a while to notice a new skill, or refuse to read files outside the project.
+_AFTERWARDS = "Once it is installed, read it with the command that the install prints, and follow it."
 _RULES = f"""\
 Act on its deciding line, and only if the row's description fits the task; a homonym does not.
 - `Ask the user`, `live search found`: {_ASKING.format(name="NAME")}. On a clear yes run the printed command; \
@@ -36,7 +36,7 @@ def standing_protocol(options: list[str]) -> str:
         "When you start a task that came with no [skill-matcher] note and that no installed skill covers, first "
         f"""run {_find("A PHRASE", options)}. A PHRASE is 2-4 English words for the capability, whatever the """
         f"user's language, with no names or private details. Chat is exempt.\n"
-        f"{_RULES} The {SKILL_NAME} skill has more."
+        f"{_RULES} The {FINDER} skill has more."
     )
 
 
@@ -63,15 +63,12 @@ def question_note(offer: "Offer") -> str:
     )
 
 
-def long_form(options: list[str], mark: str) -> str:
-    """A SKILL.md. It has no allowed-tools: installing is never approved in advance.
-
-    Nor does it quote a sample phrase, since the router would then name this skill for tasks on that subject.
-    """
+def long_form(options: list[str]) -> str:
+    """A SKILL.md. It has no allowed-tools: installing is never approved in advance."""
     return f"""\
 ---
-# {mark}; `sm init --no-discover` removes it.
-name: {SKILL_NAME}
+# {MARK}; `sm init --no-discover` removes it.
+name: {FINDER}
 description: Find and install an agent skill that is not installed. Use for "find a skill for" or "install a skill".
 ---
 

@@ -24,7 +24,7 @@ def test_the_hook_asks_once_for_a_task_and_the_new_skill_routes(box, registry, g
     assert "AskUserQuestion if you have it (options `Install helm-chart` / `No`)" in how
     assert on_yes == f"On a clear yes run, as printed: {SM} install {PKG} --force --matched 'helm chart'"
     assert on_no == f"Only on the user's own no run: {SM} decline {PKG} --matched 'helm chart'"
-    assert otherwise == "No clear yes means no install. Once it is installed, read its SKILL.md and follow it."
+    assert otherwise.startswith("No clear yes means no install. Once it is installed, read it with the command")
 
     assert box.say("Debug the Helm chart templates for the Kubernetes release", "one").raw == {}
     assert "ledgers/books@invoice-reconciliation" in box.say(ASK_INVOICES, "one").notice
@@ -87,3 +87,10 @@ def test_sm_search_has_the_model_run_find(box, registry):
     assert box.say("/sm --search").answer == "Say what to look for: /sm --search PHRASE"
     assert box.say("/sm search for slow SQL queries").skill == "sql-tuning"
     assert registry.requests == []
+
+
+def test_the_finder_skill_is_never_named(box):
+    box.two_skills().init("--discover")
+
+    assert (box.config / "skills/skill-finder/SKILL.md").exists()
+    assert "skill-finder" not in str(box.match("find and install a skill for postgres on this machine"))

@@ -52,6 +52,7 @@ def test_a_yes_holds_for_the_content_that_was_shown(box, github):
     assert run_printed(box, again).stdout.splitlines()[-2:] == [
         f"Installed helm-chart in {folder}",
         "It routes from the next message.",
+        f"To read it now, run: {SM} read helm-chart",
     ]
     assert files_in(folder) == package() | {"alias.md": package()[VALUES]}
     assert not (folder / "alias.md").is_symlink()

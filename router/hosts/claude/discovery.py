@@ -1,10 +1,10 @@
 """Finds skills as Claude Code does: the same folders, names and precedence."""
 
 from router.catalog.scan import Scan
-from router.hosts import flag
 from router.hosts.claude.availability import fits
 from router.hosts.claude.places import Claude
 from router.hosts.claude.plugins import add_plugins
+from router.hosts.own_files import drop_own_entries
 from router.shapes import mapping, texts
 
 
@@ -18,9 +18,7 @@ def discover(host: Claude) -> Scan:
         scan.add_commands(folder, origin)
     settings = [scan.read_json(path) for path in host.settings_files()]
     add_plugins(scan, host, _merged(settings, "enabledPlugins"))
-    scan.entries.pop("sm", None)  # The router's own commands are no skills.
-    if (entry := scan.entries.get("skill")) and flag.is_own_file(entry.path):
-        del scan.entries["skill"]
+    drop_own_entries(scan)
     overrides = _merged(settings, "skillOverrides")
     no_bundled = [layer["disableBundledSkills"] for layer in settings if "disableBundledSkills" in layer]
     scan.switches = {

@@ -40,7 +40,9 @@ def _entry(name: str) -> Entry:
 def _newly_listed(library: Library, conversation: Conversation) -> dict[str, str]:
     if not conversation.unplaced:
         return {}
-    on_disk = {"sm", "skill", *library.names()}
+    from router.hosts.own_files import OWN_NAMES
+
+    on_disk = {*OWN_NAMES, *library.names()}
     # If the disk has changed since the listing, a name with no file may be a skill just deleted.
     is_settled = conversation.library_digest == library.view.digest and library.is_complete
     fileless = [

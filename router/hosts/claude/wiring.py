@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from router.catalog.scan import Scan
 from router.health.finding import Finding
 from router.hosts.claude.places import Claude
-from router.hosts.wiring import MARK, Wiring
+from router.hosts.own_files import MARK
+from router.hosts.wiring import Wiring
 
 SM_COMMAND = f"""\
 ---

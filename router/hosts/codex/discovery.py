@@ -8,6 +8,7 @@ from router.catalog.frontmatter import read_mapping
 from router.catalog.scan import Scan, path_in
 from router.catalog.skill import Skill
 from router.hosts.agent import Agent
+from router.hosts.own_files import drop_own_entries
 from router.index.view import MOST_CHECKED_FILES
 from router.settings import read_small_file
 from router.shapes import items, mapping, text, texts
@@ -81,7 +82,7 @@ def discover(host: Agent, opens_files: bool) -> Scan:
             newest = max(versions, key=lambda version: version.stat(follow_symlinks=False).st_mtime)
             for folder in _plugin_folders(scan, newest.path):
                 scan.add_tree(folder, "plugin", f"{name}:", DEEPEST_SKILL)
-    scan.entries.pop("sm", None)  # The router's own command.
+    drop_own_entries(scan)
     entries = scan.entries.values() if opens_files else ()
     scan.switches = {
         "off": [entry.name for entry in entries if scan.is_off(entry)],

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 class Codex(Agent):
     name, title, memory_file = "codex", "Codex", "AGENTS.md"
     sigil = "$"  # Its screen refuses any /command that is not built in.
+    about_commands = "\nsm writes to its own folder in the home, so ask to run its commands outside the sandbox."
 
     def __init__(self, project: str = "", sees_project: bool = True) -> None:
         super().__init__(project, sees_project)

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from router.catalog.scan import Scan, path_in
 from router.health.finding import Finding
 from router.hosts.codex.discovery import read_config
-from router.hosts.wiring import MARK, TIMEOUT_SECONDS, Wiring
+from router.hosts.own_files import MARK
+from router.hosts.wiring import TIMEOUT_SECONDS, Wiring
 from router.launching import HOOK_MARK
 from router.shapes import items, mapping, text
 

@@ -4,18 +4,16 @@ import os
 
 from router.catalog.entry import Entry
 from router.catalog.scan import Scan, path_in
+from router.catalog.skill import Skill
 from router.hosts.gemini.places import Gemini
+from router.hosts.own_files import drop_own_entries
 from router.shapes import mapping, text, texts
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from router.catalog.skill import Skill
 
 _IN_NAMES = str.maketrans(dict.fromkeys(':\\/<>*?"|', "-"))
 
 
 class _GeminiScan(Scan):
-    def admit(self, entry: Entry, skill: "Skill") -> str:
+    def admit(self, entry: Entry, skill: Skill) -> str:
         entry.name = skill.alias.translate(_IN_NAMES)
         return "" if entry.name else "no name: Gemini CLI needs one in the frontmatter"
 
@@ -31,6 +29,7 @@ def discover(host: Gemini, opens_files: bool) -> Scan:
         name = text(scan.read_json(f"{folder}/gemini-extension.json").get("name"))
         if name and _is_enabled(texts(mapping(enablement.get(name)).get("overrides")), host):
             scan.add_tree(f"{folder}/skills", "plugin")
+    drop_own_entries(scan)
     layers = [mapping(scan.read_json(path, has_comments=True).get("skills")) for path in host.settings_files()]
     switched = [layer["enabled"] for layer in layers if "enabled" in layer]
     scan.switches = {

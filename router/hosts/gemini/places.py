@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class Gemini(Agent):
     name, title, memory_file = "gemini", "Gemini CLI", "GEMINI.md"
     prompt_event = "BeforeAgent"
+    longest_note = 200_000
     after_install = " In an open conversation, type /skills reload."
 
     def __init__(self, project: str = "", sees_project: bool = True) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from router.catalog.scan import Scan
 from router.health.finding import Finding
-from router.hosts.wiring import MARK, TIMEOUT_SECONDS, Wiring
+from router.hosts.own_files import MARK
+from router.hosts.wiring import TIMEOUT_SECONDS, Wiring
 from router.shapes import mapping, texts
 
 HOOK_NAME = "skill-matcher"
