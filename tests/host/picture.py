@@ -33,7 +33,8 @@ def converse(box):
             screen.wait_for(lambda text: "? for shortcuts" in text)
             screen.type(message)
             text = screen.wait_for(lambda text, ending=ending: ending in text and "? for shortcuts" in text)
-    return re.sub(r"\n{3,}", "\n\n", text[text.index(f"❯ {TURNS[0][0]}") :].partition("────")[0]).strip()
+    turns = text[text.index(f"❯ {TURNS[0][0]}") :].partition("────")[0]
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m)^(✻ .*\n| {40,}.*)", "", turns)).strip()  # Less the status lines.
 
 
 def colour(line):
