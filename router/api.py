@@ -62,7 +62,7 @@ class Match:
 
 
 class Router:
-    """Scores messages against a catalogue, as the hook would. It may be shared between threads.
+    """Scores messages against a catalogue, with the hook's scorer but no history. Threads may share it.
 
     With `cache`, the index is kept in $SM_HOME for the next process. Otherwise nothing is written there.
     """

@@ -7,33 +7,12 @@ from router.errors import UserError
 
 LARGEST_LOG = 200_000
 # Everything that the router keeps in its home.
-STORED = (
-    *("cache/indexes", "cache/views", "cache/conversations", "cache/bundled", "cache/reported"),
-    *(
-        "cache/reviewed",
-        "cache/searches",
-        "cache/shelves",
-        "cache/slow-streak",
-        "cache/slow-told",
-        "hook.log",
-        "hook.log.1",
-    ),
-    *(
-        "history.json",
-        "taught.json",
-        "trusted.json",
-        "usage.tsv",
-        "usage.tsv.1",
-        "learnt",
-        "policy.yaml",
-        "skills-lock.json",
-        "declined.json",
-        "log.jsonl",
-        "registry",
-        "config.yaml",
-        "lexicon",
-    ),
-)
+STORED = """
+    cache/bundled cache/conversations cache/indexes cache/reported cache/reviewed cache/searches cache/shelves
+    cache/slow-streak cache/slow-told cache/views hook.log hook.log.1 usage.tsv usage.tsv.1
+    config.yaml history.json learnt lexicon taught.json trusted.json
+    declined.json log.jsonl policy.yaml registry skills-lock.json
+""".split()
 
 
 def home(*parts: str) -> str:
@@ -47,6 +26,13 @@ def private_path(*parts: str) -> str:
         for depth in range(len(parts)):
             os.makedirs(home(*parts[:depth]), mode=0o700, exist_ok=True)
     return home(*parts)
+
+
+def read_or_empty(path: str) -> bytes:
+    if not os.path.isfile(path):
+        return b""
+    with open(path, "rb") as file:
+        return file.read()
 
 
 def write_atomically(path: str, content: bytes) -> None:

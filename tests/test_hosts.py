@@ -179,3 +179,21 @@ def test_doctor_knows_when_gemini_runs_no_hook(box):
     assert hook_problems(box, "gemini") == ["hooksConfig turns the hook off"]
     write(box.project / ".gemini/settings.json", {"hooksConfig": {"enabled": True}})
     assert hook_problems(box, "gemini") == []
+
+
+def test_a_printed_command_names_its_host_unless_that_is_the_default(box):
+    def remedy():
+        findings = json.loads(box.sm("doctor", "--host", "claude", "--json", status=1).stdout)["findings"]
+        return next(finding["remedy"] for finding in findings if "not installed" in finding["problem"])
+
+    assert remedy().endswith(" init")
+    box.init("--host", "codex").sm("off", "--host", "claude")
+
+    assert remedy().endswith(" init --host claude")
+    assert json.loads(box.sm("status", "--json").stdout)["host"] == "codex"
+
+
+def test_status_goes_on_past_a_malformed_settings_file(box):
+    write(box.config / "settings.json", "{oops")
+
+    assert f"Warning: {box.config}/settings.json is not valid JSON" in box.sm("status").stdout

@@ -22,7 +22,8 @@ from router.index.cache import open_after_building
 from router.language.request import Request
 from router.language.rules import reason_for_silence
 from router.registry import confidence, weights
-from router.registry.finding import Search, normalised
+from router.registry.phrase import normalised
+from router.registry.search import Search
 from router.registry.shelf import Shelf
 from router.registry.shelving import current_shelf
 from router.scoring.curves import Candidate

@@ -27,6 +27,11 @@ def stamp(path: str) -> Stamp:
     return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
 
 
+def strongest_barrier(in_settings: str, is_manual_only: bool) -> str:
+    """A manual-only skill is the user's to call, whatever else bars the model, unless it is switched off."""
+    return MANUAL_ONLY if is_manual_only and in_settings != SWITCHED_OFF else in_settings
+
+
 def bare_name(name: str) -> str:
     """A name without its plugin or folder prefix."""
     return name.rpartition(":")[2]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from router.catalog.entry import MANUAL_ONLY, SWITCHED_OFF, Entry, bare_name
+from router.catalog.entry import SWITCHED_OFF, Entry, bare_name, strongest_barrier
 from router.catalog.names import name_on_disk, unknown_skill
 from router.catalog.scan import Scan
 from router.catalog.skill import NOT_UTF8, Skill, read_skill
@@ -59,12 +59,10 @@ class Listing:
         found = [Broken(path, reason) for path, reason in self._scan.broken]
         for entry in self._scan.entries.values():
             skill = self._scan.skill(entry)
-            if not skill.readable or (not skill.described and not entry.is_command):
-                has_stand_in = skill.loads and skill.description
+            if skill.is_broken(entry.is_command):
+                has_stand_in = skill.loads and skill.description and not skill.described
                 loads = f"; {self._source.title} describes it by its first line" if has_stand_in else ""
-                found.append(Broken(entry.path, skill.problem + loads))
-            elif skill.is_garbled:
-                found.append(Broken(entry.path, NOT_UTF8))
+                found.append(Broken(entry.path, NOT_UTF8 if skill.is_garbled else skill.problem + loads))
         return tuple(found)
 
     def __len__(self) -> int:
@@ -160,9 +158,11 @@ class Listing:
         return self._infos[entry.name]
 
     def _describe(self, entry: Entry, skill: Skill) -> SkillInfo:
-        barrier = self._source.barrier(entry, skill.alias, self._scan.switches)
-        barrier = barrier or (MANUAL_ONLY if skill.manual_only else "")
+        barrier = strongest_barrier(
+            self._source.barrier(entry, skill.alias, self._scan.switches), skill.manual_only
+        )
         is_off = barrier == SWITCHED_OFF
+        is_model_only = not skill.user_invocable and not is_off
         return SkillInfo(
             name=entry.name,
             description=skill.description,
@@ -171,9 +171,7 @@ class Listing:
             origin=entry.origin,
             user_invocable=skill.user_invocable and not is_off,
             model_invocable=not barrier,
-            restriction=barrier
-            if skill.user_invocable or is_off
-            else "is for the model only (user-invocable: false)",
+            restriction="is for the model only (user-invocable: false)" if is_model_only else barrier,
         )
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 
+from router.catalog.entry import bare_name
 from router.errors import UserError
 
 MOST_SUGGESTED = 3
@@ -30,7 +31,7 @@ def _near(typed: str, known: Iterable[str]) -> list[str]:
     found = []
     for name in known:
         spelled = name.lower()
-        slips = min(OSA.distance(typed, form) for form in (spelled, spelled.rpartition(":")[2]))
+        slips = min(OSA.distance(typed, form) for form in (spelled, bare_name(spelled)))
         if slips <= most_slips or (len(typed) >= SHORTEST_PART and typed in spelled):
             found.append((slips, name))
     return [name for _, name in sorted(found)[:MOST_SUGGESTED]]

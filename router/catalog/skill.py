@@ -39,6 +39,10 @@ class Skill:
     def loads(self) -> bool:
         return self.readable and self.problem != EMPTY_BLOCK
 
+    def is_broken(self, is_command: bool) -> bool:
+        """Whether it fails to load as it was written. A command file needs no description."""
+        return not self.loads or self.is_garbled or not (self.described or is_command)
+
     @property
     def instructions(self) -> str:
         """The body without the blank lines around it. The first line keeps its indent."""

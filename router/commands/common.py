@@ -33,16 +33,20 @@ def _host_option(names: tuple[str, ...]) -> Callable[[Callable[..., None]], Call
     return click.option(
         "--host",
         type=click.Choice(names),
-        callback=lambda _context, _option, name: host_named(name) if name else _default_host(),
+        callback=lambda _context, _option, name: _chosen_host(name),
         help="The agent whose skills these are [the first that sm init has set up, or claude].",
     )
 
 
-def _default_host() -> Host:
-    from router.hosts import flag
+def _chosen_host(name: str | None) -> Host:
+    from router.hosts.hook_file import is_set_up
 
-    set_up = (agent for agent in map(agent_named, AGENTS) if flag.has_block(flag.file_in_force(agent)))
-    return next(set_up, None) or agent_named(AGENTS[0])
+    default = next(
+        (agent for agent in map(agent_named, AGENTS) if is_set_up(agent.wiring())), agent_named(AGENTS[0])
+    )
+    host = host_named(name) if name else default
+    host.is_default &= host.name == default.name
+    return host
 
 
 host_option, agent_option = _host_option(NAMES), _host_option(AGENTS)
@@ -74,7 +78,7 @@ def _roots(folders: tuple[str, ...]) -> Host:
 
 def skill_names(context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
     """For shell completion."""
-    host = context.params.get("host") or _default_host()
+    host = context.params.get("host") or _chosen_host(None)
     return sorted(name for name in host.scan().entries if name.startswith(start))
 
 

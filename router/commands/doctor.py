@@ -41,6 +41,8 @@ def doctor(show_all: bool, host: Host, as_json: bool) -> None:
     findings = sorted(
         _findings(host), key=lambda finding: (list(_HEADINGS).index(finding.kind), not finding.is_error)
     )
+    for finding in findings:
+        finding.remedy = host.spelled(finding.remedy)
     errors = sum(finding.is_error for finding in findings)
     lines = []
     for kind, heading in _HEADINGS.items():

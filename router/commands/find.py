@@ -8,10 +8,11 @@ import click
 
 from router.commands.common import current_library, current_rows, host_option, index_option, json_option, report
 from router.hosts.host import Host
+from router.registry.policy import DENY
 from router.text import shortened
 
 if TYPE_CHECKING:
-    from router.registry.finding import Hit
+    from router.registry.search import Hit
 
 
 @click.command()
@@ -26,11 +27,12 @@ def find(words: tuple[str, ...], index: str, offline: bool, host: Host, as_json:
     Example: sm find "helm chart"
     """
     from router.registry import journal
-    from router.registry.finding import SHOWN, Search, normalised
     from router.registry.freshness import sync_if_old
+    from router.registry.phrase import normalised
+    from router.registry.search import SHOWN, Search
 
     phrase = normalised(" ".join(words))
-    if len(phrase) < 3:
+    if not phrase:
         raise click.UsageError('give a phrase of 2 to 4 English words, such as "helm chart"')
     options = [*(["--index", os.path.abspath(index)] if index else []), *host.options]
     installed = current_library(host)
@@ -59,7 +61,7 @@ def find(words: tuple[str, ...], index: str, offline: bool, host: Host, as_json:
 def _lines(hit: "Hit") -> list[str]:
     row = hit.offer.row
     relevance = "" if hit.relevance is None else f", relevance {hit.relevance:.2f}"
-    denied = ", denied" if hit.offer.decision == "deny" else ""
+    denied = ", denied" if hit.offer.decision == DENY else ""
     # Quoted and indented, so that no description can pass for the deciding line.
     description = f'"{shortened(row.description, 200)}"' if row.is_described else "(no description)"
     return [f"- {row.pkg} ({hit.offer.facts}{relevance}{denied})", f"    {description}"]

@@ -11,6 +11,7 @@ from router.errors import UserError
 from router.home import STORED, home, remove
 from router.hosts import AGENTS, agent_named, flag
 from router.hosts.agent import Agent
+from router.hosts.hook_file import is_set_up
 from router.text import count
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ def _prepare(host: Agent, discover: bool, dry_run: bool, facts: dict[str, object
     entries = library.entries() if library else list(Changes(host).scan.entries.values())
     facts |= {"skills": len(entries), "untaught": (waiting := len(untaught(entries)))}
     lines = [
-        f"Found {count(len(entries), 'skill')}. {untaught_line(waiting, host.sigil) if entries else ''}".strip()
+        f"Found {count(len(entries), 'skill')}. {host.spelled(untaught_line(waiting)) if entries else ''}".strip()
     ]
     if library:
         review_newcomers(library, host.key)  # What is installed by now is not new.
@@ -99,28 +100,20 @@ def _prepare(host: Agent, discover: bool, dry_run: bool, facts: dict[str, object
     wiring = host.wiring()
     if obstacles := [f"Warning: {found.problem} ({found.path})" for found in wiring.obstacles()]:
         return lines + obstacles
-    return lines + (
-        ["Routing is off; sm on resumes it."] if not flag.is_on(host) else [] if dry_run else [wiring.next_step]
-    )
+    if not flag.is_on(host):
+        return [*lines, "Routing is off; sm on resumes it."]
+    return lines if dry_run else [*lines, wiring.next_step]
 
 
 def _other_hosts(host: Agent, uninstall: bool) -> list[str]:
     lines = []
     for other in (agent_named(name) for name in AGENTS if name != host.name):
-        is_set_up = _has_hook(other)
-        if uninstall and is_set_up:
+        has_hook = is_set_up(other.wiring())
+        if uninstall and has_hook:
             lines.append(f"It is still installed in {other.title}: sm init --host {other.name} --uninstall")
-        elif not uninstall and not is_set_up and (os.path.isdir(other.config) or shutil.which(other.name)):
+        elif not uninstall and not has_hook and (os.path.isdir(other.config) or shutil.which(other.name)):
             lines.append(f"{other.title} is here too: sm init --host {other.name}")
     return lines
-
-
-def _has_hook(host: Agent) -> bool:
-    """The on/off block is no sign of it: `sm off` writes one too."""
-    from router.launching import HOOK_MARK
-
-    files = [path for path in host.wiring().hook_files() if os.access(path, os.R_OK)]
-    return any(HOOK_MARK.encode() in flag.read(path) for path in files)
 
 
 def _purge() -> None:

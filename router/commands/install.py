@@ -46,11 +46,11 @@ def install(
     Example: sm install anthropics/skills@pdf
     """
     from router.registry import declines, journal
-    from router.registry.finding import normalised
     from router.registry.lock import read_lock
     from router.registry.package import parse_package
+    from router.registry.phrase import normalised
     from router.registry.placing import check_room, place
-    from router.registry.policy import Policy
+    from router.registry.policy import AUTO, Policy
     from router.registry.review import review
 
     if locked == bool(spec):
@@ -82,7 +82,7 @@ def install(
     place(found.bundle, new)
     declines.clear({asked_for, package.identity})
     journal.record(
-        policy, "install", str(package), new.matched, "yes" if force or found.decision != "auto" else "auto"
+        policy, "install", str(package), new.matched, "yes" if force or found.decision != AUTO else "auto"
     )
     report(as_json, {"status": "installed", **facts}, [*question.lines, *_afterword(new, host.seen_again())])
 

@@ -8,6 +8,7 @@ import click
 from router.commands.common import current_library, host_options, json_option, report
 from router.errors import UserError
 from router.hosts.host import Host
+from router.hosts.own_files import OWN_NAMES
 
 LONGEST_DESCRIPTION = 1_024
 BODY = """
@@ -37,10 +38,10 @@ def new(name: str, description: str, examples: tuple[str, ...], project: bool, h
 
     from router.teaching.lessons import change_lessons, lesson_from, read_lessons
 
-    if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or len(name) > 64 or name in ("sm", "skill"):
+    if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or len(name) > 64 or name in OWN_NAMES:
         raise UserError(
             "A skill's name is 1 to 64 lower-case letters, digits and single hyphens, such as weekly-report; "
-            "sm and skill are taken."
+            f"{', '.join(OWN_NAMES)} are taken."
         )
     subject = name.replace("-", " ")
     # The host ends the frontmatter at three dashes, even inside a line.
@@ -64,8 +65,10 @@ def new(name: str, description: str, examples: tuple[str, ...], project: bool, h
     with open(path := f"{folder}/SKILL.md", "x", encoding="utf-8") as file:
         file.write(f"---\n{keys}---\n{BODY.format(title=subject.capitalize())}")
     host = host.seen_again()
+    if not (entry := host.scan().entries.get(name)):
+        raise UserError(f"Created {path}, but {host.title} does not load skills from there. No example was taught.")
     if any(lesson):
-        change_lessons([(host.scan().entries[name], lesson)])
+        change_lessons([(entry, lesson)])
     current_library(host)
     report(
         as_json, {"skill": name, "path": path}, [f"Created {path}", "Write its steps there. It routes from now on."]

@@ -7,7 +7,7 @@ import click
 
 from router import __version__
 from router.commands.common import agent_option, current_library, json_option, report
-from router.home import home
+from router.home import home, read_or_empty
 from router.hosts import flag
 from router.hosts.agent import Agent
 from router.text import count
@@ -23,7 +23,7 @@ def status(host: Agent, as_json: bool) -> None:
 
     Example: sm status --json
     """
-    from router.hosts.hook_file import registered_commands
+    from router.hosts.hook_file import registrations
     from router.hosts.install import discovers
     from router.session.history import History
     from router.teaching.lessons import untaught, untaught_line
@@ -35,17 +35,18 @@ def status(host: Agent, as_json: bool) -> None:
     history = History()
     muted, learns = sorted(history.muted), library.view.learns and not history.problem
     flawed = library.index.problems()
-    hooks = {path: found for path in wiring.hook_files() if (found := registered_commands(path, wiring))}
-    is_discovering = any(discovers(command) for found in hooks.values() for command in found)
+    registered, unreadable = registrations(wiring)
+    hooks = list(dict(registered))
+    is_discovering = any(discovers(command) for _, command in registered)
     routing, log = "on" if flag.is_on(host) else "off", home("hook.log")
     flag_file = flag.file_in_force(host)
-    last_error = "".join(flag.read(log).decode(errors="replace").splitlines()[-1:])
+    last_error = "".join(read_or_empty(log).decode(errors="replace").splitlines()[-1:])
     facts = {
         "version": __version__,
         "routing": routing,
         "flag_file": flag_file,
         "host": host.name,
-        "hook_files": list(hooks),
+        "hook_files": hooks,
         "discover": is_discovering,
         "skills": library.size,
         "origins": origins,
@@ -62,16 +63,15 @@ def status(host: Agent, as_json: bool) -> None:
         f"Routing  {routing}" + (f" (flag in {flag_file})" if os.path.exists(flag_file) else ""),
         f"Hook     {', '.join(hooks) or ' '.join(['not installed: run sm init', *host.options])}",
         f"Library  {count(library.size, 'skill')}" + (f" ({by_origin})" if origins else ""),
-        f"Teaching {untaught_line(waiting, host.sigil)}",
+        f"Teaching {host.spelled(untaught_line(waiting))}",
         f"Learning {'on' if learns else 'off'}",
         f"Discover {'on' if is_discovering else 'off'}",
         *([f"Muted    {', '.join(muted)}"] if muted else []),
         f"Data     {home()}",
     ]
     hindrances = [*wiring.obstacles(), *wiring.pending()] if hooks else list(wiring.obstacles())
-    lines += [f"Warning: {found.problem} ({found.path})" for found in hindrances] + [
-        f"Warning: {problem}" for problem in flawed[:MOST_WARNINGS]
-    ]
+    warnings = [*unreadable.values(), *(f"{found.problem} ({found.path})" for found in hindrances)]
+    lines += [f"Warning: {problem}" for problem in warnings + flawed[:MOST_WARNINGS]]
     if len(flawed) > MOST_WARNINGS:
         lines.append(f"sm status --json lists {len(flawed) - MOST_WARNINGS} more.")
     report(as_json, facts, lines + ([f"Last error in {log}: {last_error}"] if last_error else []))

@@ -82,7 +82,7 @@ def teach(
     waiting = len(lessons.untaught(library.entries()))
     done = f"{'Cleared' if clear else 'Taught'} {count(len(changes), 'skill')}. " if any(modes) else ""
     facts = {"changed": [entry.name for entry, _ in changes], "untaught": waiting}
-    report(as_json, facts, [done + lessons.untaught_line(waiting, host.sigil)])
+    report(as_json, facts, [done + host.spelled(lessons.untaught_line(waiting))])
 
 
 def _typed_lesson(name: str, messages: tuple[str, ...]) -> "Lesson":

@@ -38,7 +38,7 @@ def update(name: str | None, project: bool, force: bool, expect: str, host: Host
     if expect and not name:
         raise click.UsageError("--expect goes with a NAME")
     policy, shelf = Policy(), current_rows("", current_library(host))
-    chosen = [installed_named(name, host, project)] if name else installed_here(host)
+    chosen = [installed_named(name, host, project)] if name else installed_here(host, project)
     results = []
     for old in chosen:
         try:

@@ -45,12 +45,12 @@ def answer_sm(line: str, host: Agent, conversation: Conversation, transcript: st
 
 def _search(phrase: str, turn: Turn) -> Reply:
     """The model runs the search, because the hook never uses the network."""
-    from router.registry.finding import normalised
+    from router.registry.phrase import normalised
     from router.registry.protocol import search_note
 
     if not phrase:
         return Reply(answer="Say what to look for: /sm --search PHRASE")
-    is_ready = phrase.isascii() and len(phrase.split()) <= 6 and len(normalised(phrase)) >= 3
+    is_ready = phrase.isascii() and len(phrase.split()) <= 6
     note = search_note(normalised(phrase) if is_ready else "", turn.host.options)
     return Reply("Searching for a skill.", note + turn.host.about_commands)
 

@@ -20,11 +20,12 @@ def offer_new_skill(request: Request, query: Query, turn: Turn) -> Reply | None:
     if conversation.has_offered_new_skill or not conversation.pending_terms or is_correction(request):
         return None
     task = task_of(request, query, past_use.hash)
-    alike = [conversation.uncovered[at] for at in two_alike([task for task, _ in conversation.uncovered], task)]
-    conversation.uncovered = [*conversation.uncovered, (task, conversation.pending_terms)][-WINDOW:]
+    earlier = [Task(**stored) for stored, _ in conversation.uncovered]
+    alike = [(earlier[at], conversation.uncovered[at][1]) for at in two_alike(earlier, task)]
+    conversation.uncovered = [*conversation.uncovered, (vars(task), conversation.pending_terms)][-WINDOW:]
     if not alike or _was_offered_before(query):
         return None
-    subject, name = _subject_and_name(request, query, [earlier for earlier, _ in alike], turn)
+    subject, name = _subject_and_name(request, query, [twin for twin, _ in alike], turn)
     if not name or turn.library.find(name):
         return None
     conversation.has_offered_new_skill = True
@@ -53,12 +54,14 @@ def _subject_and_name(request: Request, query: Query, earlier: list[Task], turn:
     """From the words that the requests share or, where they share too few, from their concept."""
     said = [query.corrections.get(word, word) for word in request.words if word.isascii()]
     hashes = {word: turn.gate.past_use.hash(stem) for word in said for stem in stems([word])}
-    by_stem = {hashed: word for word, hashed in hashes.items() if any(hashed in task[0] for task in earlier)}
+    by_stem = {hashed: word for word, hashed in hashes.items() if any(hashed in task.stems for task in earlier)}
     shared = list(by_stem.values())[:LONGEST_NAME]
-    common = [concept for concept in query.concepts if all(concept in task[4] for task in earlier)]
+    common = [concept for concept in query.concepts if all(concept in task.concepts for task in earlier)]
     if len(shared) > 1 or not common:
         return f"“{' '.join(shared)}”", "-".join(shared)[:64].strip("-")
-    concept = query.lexicon.name(max(common, key=lambda c: query.concepts[c] * sum(task[4][c] for task in earlier)))
+    concept = query.lexicon.name(
+        max(common, key=lambda c: query.concepts[c] * sum(task.concepts[c] for task in earlier))
+    )
     named = [word for word in Request(concept).words if word.isascii() and stems([word])]
     return f"“{concept}”", "-".join(named[:LONGEST_NAME])[:64].strip("-")
 

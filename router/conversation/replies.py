@@ -15,9 +15,7 @@ class Reply:
 
     def as_json(self, host: Agent, event: str) -> str:
         """Codex ignores the whole reply if it has a key that Codex does not know."""
-        shown = printable("\n".join(filter(None, [self.answer, *self.notices])))
-        for before in ("\n", " ") if host.sigil != "/" else ():
-            shown = f"\n{shown}".replace(f"{before}/sm ", f"{before}{host.sigil}sm ")[1:]
+        shown = printable(host.spelled("\n".join(filter(None, [self.answer, *self.notices]))))
         fields, specific = [], [f'"hookEventName": {json_string(event)}']
         if self.answer:
             fields.append(f'"decision": "block", "reason": {json_string(shown)}')

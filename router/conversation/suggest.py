@@ -9,7 +9,7 @@ from router.registry.package import folder_name
 from router.registry.row import Row
 from router.registry.shelf import copies, open_shelf
 from router.scoring.query import Query
-from router.scoring.recurrence import likeness, task_of
+from router.scoring.recurrence import Task, likeness, task_of
 
 MOST_QUESTIONS = 3
 
@@ -28,7 +28,10 @@ def suggest_package(request: Request, query: Query, turn: Turn) -> Reply | None:
         return None
     # A task goes on over several messages, and each may find another row.
     task, names = task_of(request, query, turn.gate.past_use.hash), {row.name for row in rows}
-    if any(names & earlier_names or likeness(earlier, task) >= 0 for earlier, earlier_names in conversation.asked):
+    if any(
+        names & earlier_names or likeness(Task(**earlier), task) >= 0
+        for earlier, earlier_names in conversation.asked
+    ):
         return None
     from router.registry import journal
     from router.registry.declines import declined
@@ -48,7 +51,7 @@ def suggest_package(request: Request, query: Query, turn: Turn) -> Reply | None:
         return None
     if not (offer := next((offer for offer in offers if offer.decision != DENY), None)):
         return None
-    conversation.asked.append((task, names))
+    conversation.asked.append((vars(task), names))
     journal.record(policy, "question", offer.row.pkg, outcome="hook")
     return Reply(
         f"No installed skill fits; the registry has {offer.row.pkg}.",

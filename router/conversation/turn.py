@@ -11,7 +11,7 @@ from router.session.conversation import Conversation, checksum
 from router.session.history import moment
 from router.session.usage import record
 from router.slowness import stopwatch
-from router.teaching.learnt import USE_VOTES, Learnt
+from router.teaching.learnt import USE_VOTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -101,8 +101,7 @@ class Turn:
         """Keeps a request's terms, hashed, in case a skill is invoked for it or the user corrects the pick."""
         if self.learns and self.history.needs_key:
             try:
-                self.history.update()
-                self.gate.past_use = Learnt(self.history.key, self.host.root)
+                self.gate.start_learning()
             except (UserError, OSError) as error:
                 log_failure(error)
         self.conversation.pending_terms = self.gate.past_use.hashed(terms)

@@ -43,7 +43,7 @@ def file_findings(scan: Scan, skill_folders: list[str]) -> Iterator[Finding]:
         skill = scan.skill(entry)
         # A command file needs no frontmatter.
         if skill.problem and not (entry.is_command and skill.readable and not skill.head):
-            is_broken = not skill.readable or skill.is_garbled or not (skill.described or entry.is_command)
+            is_broken = skill.is_broken(entry.is_command)
             kind = "broken" if is_broken else "frontmatter"
             yield Finding(kind, entry.path, f"{entry.name}: {skill.problem}", _remedy(skill.problem), is_broken)
         for problem, remedy in _dropped(skill):

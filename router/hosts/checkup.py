@@ -3,23 +3,19 @@
 import os
 from collections.abc import Iterator
 
-from router.errors import UserError
 from router.health.finding import Finding
 from router.hosts import flag
 from router.hosts.agent import Agent
-from router.hosts.hook_file import registered_commands
+from router.hosts.hook_file import registrations
 from router.hosts.install import discovers, hook_command
 from router.launching import missing_parts, sm_command
 
 
 def setup_findings(host: Agent) -> Iterator[Finding]:
-    wiring, hooks = host.wiring(), []
-    own_file = wiring.hook_file(False)
-    for path in wiring.hook_files():
-        try:
-            hooks += [(path, command) for command in registered_commands(path, wiring)]
-        except UserError as error:
-            yield Finding("hook", path, str(error).partition(". Mend it")[0], "Mend the file.", is_error=True)
+    wiring = host.wiring()
+    own_file, (hooks, unreadable) = wiring.hook_file(False), registrations(wiring)
+    for path, problem in unreadable.items():
+        yield Finding("hook", path, problem, "Mend the file.", is_error=True)
 
     def init(path: str) -> str:
         return f"Run: {sm_command('init', *host.options, *['--project'] * (path != own_file))}"
@@ -37,7 +33,7 @@ def setup_findings(host: Agent) -> Iterator[Finding]:
         path, is_one_file = hooks[-1][0], hooks[0][0] == hooks[-1][0]
         problem = f"the hook is registered {len(hooks)} times, so it runs more than once"
         yield Finding("hook", path, problem, init(path) + ("" if is_one_file else " --uninstall"))
-    commands = [next(iter(wiring.own_files(in_project))) for in_project in (False, True)]
+    commands = [wiring.command_file(in_project) for in_project in (False, True)]
     if hooks and not any(map(os.path.exists, commands)):
         yield Finding("hook", commands[0], f"the {host.sigil}sm command is missing", init(hooks[0][0]))
     yield from wiring.obstacles()

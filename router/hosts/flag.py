@@ -3,7 +3,7 @@
 import os
 
 from router.errors import UserError
-from router.home import write_atomically
+from router.home import read_or_empty, write_atomically
 from router.hosts import AGENTS, agent_named
 from router.hosts.agent import Agent
 
@@ -16,15 +16,8 @@ _ADVICE = (
 )
 
 
-def read(path: str) -> bytes:
-    if not os.path.isfile(path):
-        return b""
-    with open(path, "rb") as file:
-        return file.read()
-
-
 def has_block(path: str) -> bool:
-    return os.access(path, os.R_OK) and bool(_marks(read(path), START))
+    return os.access(path, os.R_OK) and bool(_marks(read_or_empty(path), START))
 
 
 def file_in_force(host: Agent) -> str:
@@ -34,12 +27,12 @@ def file_in_force(host: Agent) -> str:
 
 
 def is_on(host: Agent) -> bool:
-    return _says_on(read(file_in_force(host)))
+    return _says_on(read_or_empty(file_in_force(host)))
 
 
 def is_on_in(path: str, host: Agent) -> bool:
     """The flag for a block in this file: its own if it has one, else the one in force, so that off stays off."""
-    return _says_on(read(path)) if has_block(path) else is_on(host)
+    return _says_on(read_or_empty(path)) if has_block(path) else is_on(host)
 
 
 def switch(host: Agent, on: bool) -> list[str]:
@@ -53,7 +46,7 @@ def switch(host: Agent, on: bool) -> list[str]:
 
 def with_block(path: str, on: bool) -> bytes:
     """The file's content with the block in it."""
-    content = read(path)
+    content = read_or_empty(path)
     before, inside, after = _split(path, content)
     newline = b"\r\n" if b"\r\n" in content else b"\n"
     flag = _KEY + (b" on" if on else b" off")
@@ -65,7 +58,7 @@ def with_block(path: str, on: bool) -> bytes:
 
 
 def without_block(path: str) -> bytes:
-    before, inside, after = _split(path, read(path))
+    before, inside, after = _split(path, read_or_empty(path))
     if inside is None:
         return before
     after = after.removeprefix(b"\r").removeprefix(b"\n")

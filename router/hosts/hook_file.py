@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from router.errors import UserError
-from router.hosts import flag
+from router.home import read_or_empty
 from router.hosts.wiring import Wiring
 from router.jsonc import edited, without_comments
 from router.launching import HOOK_MARK
@@ -15,16 +15,31 @@ _REMEDY = "Mend it and try again; nothing was changed."
 def registered_commands(path: str, wiring: Wiring) -> list[str]:
     """The router's prompt hooks in one file."""
     groups = _read(path, wiring).get("hooks", {}).get(wiring.host.prompt_event, [])
-    return [hook["command"] for group in groups for hook in _hooks_of(group) if _is_ours(hook)]
+    return [hook["command"] for group in groups for hook in _hooks_of(group) if is_ours(hook)]
+
+
+def registrations(wiring: Wiring) -> tuple[list[tuple[str, str]], dict[str, str]]:
+    """The router's prompt hooks here, each after its file; and by file, why any could not be read."""
+    hooks, unreadable = [], {}
+    for path in wiring.hook_files():
+        try:
+            hooks += [(path, command) for command in registered_commands(path, wiring)]
+        except (UserError, OSError) as error:
+            unreadable[path] = str(error).removesuffix(f". {_REMEDY}")
+    return hooks, unreadable
+
+
+def is_set_up(wiring: Wiring) -> bool:
+    return bool(registrations(wiring)[0])
 
 
 def with_hook(path: str, wiring: Wiring, hook: dict[str, Any] | None) -> bytes:
     """The file with this hook as the router's only one, or with none. Empty if nothing else is left in it."""
-    settings, before = _read(path, wiring), flag.read(path)
+    settings, before = _read(path, wiring), read_or_empty(path)
     events = dict(settings.get("hooks", {}))
     for event, matcher in wiring.events:
         groups = events.get(event, [])
-        ours = [found for group in groups for found in _hooks_of(group) if _is_ours(found)]
+        ours = [found for group in groups for found in _hooks_of(group) if is_ours(found)]
         if hook and len(ours) == 1:  # In place: Codex ties its trust in every hook to that hook's position.
             events[event] = [_with_ours_replaced(group, hook) for group in groups]
         elif hook or ours:
@@ -49,7 +64,7 @@ def _decoded(content: bytes) -> str:
 
 def _read(path: str, wiring: Wiring) -> dict[str, Any]:
     try:
-        content = _decoded(flag.read(path))
+        content = _decoded(read_or_empty(path))
         settings = json.loads(
             (without_comments(content) if wiring.has_comments else content) if content.strip() else "{}"
         )
@@ -68,19 +83,19 @@ def _hooks_of(group: object) -> list[Any]:
     return group["hooks"] if isinstance(group, dict) and isinstance(group.get("hooks"), list) else []
 
 
-def _is_ours(hook: object) -> bool:
+def is_ours(hook: object) -> bool:
     return isinstance(hook, dict) and f" {HOOK_MARK} " in str(hook.get("command"))
 
 
 def _with_ours_replaced(group: Any, hook: dict[str, Any]) -> Any:
-    hooks = [hook if _is_ours(other) else other for other in _hooks_of(group)]
+    hooks = [hook if is_ours(other) else other for other in _hooks_of(group)]
     return {**group, "hooks": hooks} if hooks else group
 
 
 def _without_ours(groups: list[Any], keeps_positions: bool) -> list[Any]:
     kept: list[Any] = []
     for group in reversed(groups):
-        others = [hook for hook in _hooks_of(group) if not _is_ours(hook)]
+        others = [hook for hook in _hooks_of(group) if not is_ours(hook)]
         if others == _hooks_of(group):
             kept.append(group)
         elif others or (keeps_positions and kept):  # An empty group holds the place of those after it.

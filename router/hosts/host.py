@@ -12,6 +12,7 @@ class Host:
     name = ""  # As in --host.
     title = ""
     sigil = "/"  # What a typed command opens with.
+    is_default = False  # Whether a command without --host means this one.
     after_install = ""  # What the user must do before the host sees a new skill.
 
     def __init__(self, project: str = "", sees_project: bool = True) -> None:
@@ -32,7 +33,12 @@ class Host:
     @property
     def options(self) -> list[str]:
         """What an `sm` command needs in order to mean this host."""
-        return [] if self.name == "claude" else ["--host", self.name]
+        return [] if self.is_default else ["--host", self.name]
+
+    def spelled(self, advice: str) -> str:
+        """With each /sm as it is typed in this host."""
+        respelled = f"\n{advice}".replace("\n/sm ", f"\n{self.sigil}sm ").replace(" /sm ", f" {self.sigil}sm ")
+        return respelled[1:]
 
     def skill_folders(self) -> list[tuple[str, str]]:
         """Strongest first, each with its origin."""
@@ -63,7 +69,9 @@ class Host:
 
     def seen_again(self) -> "Host":
         """For after a project folder may have been made."""
-        return type(self)(self.project)
+        again = type(self)(self.project)
+        again.is_default = self.is_default
+        return again
 
     def without_project(self) -> "Host":
         return type(self)(self.project, sees_project=False)

@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 
 from router.errors import UserError
-from router.home import write_atomically
+from router.home import read_or_empty, write_atomically
 from router.hosts import AGENTS, agent_named, flag
 from router.hosts.agent import Agent
 from router.hosts.hook_file import registered_commands, with_hook
@@ -60,7 +60,7 @@ def plan_install(
 ) -> list[Edit]:
     """`discovery` is the files that go with --discover. If `discover` is None, it stays as it was."""
     host, settings, files = wiring.host, wiring.hook_file(in_project), wiring.own_files(in_project)
-    for path in (next(iter(files)), *wiring.rivals(in_project)):
+    for path in (wiring.command_file(in_project), *wiring.rivals(in_project)):
         if _is_foreign(path):
             raise UserError(
                 f"{path} already defines {host.sigil}sm. Rename it and run sm init again; nothing was changed."
@@ -107,4 +107,4 @@ def _removals(files: dict[str, tuple[str, str]]) -> list[Edit]:
 
 
 def _changed(*edits: Edit) -> list[Edit]:
-    return [edit for edit in edits if edit.content != flag.read(edit.path)]
+    return [edit for edit in edits if edit.content != read_or_empty(edit.path)]

@@ -1,6 +1,6 @@
 """The commands and the skill that `sm init` writes. They are the router's own, and are never routed to."""
 
-from router.hosts import flag
+from router.home import read_or_empty
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -8,11 +8,13 @@ if TYPE_CHECKING:
 
 MARK = "Installed by skill-matcher"
 FINDER = "skill-finder"
+SM_DESCRIPTION = "Pick the best skill for a task, or control skill routing (list, why, wrong, mute, teach, off)"
+SKILL_DESCRIPTION = "Call an installed skill by name, as written"
 OWN_NAMES = ("sm", "skill", FINDER)
 
 
 def is_own_file(path: str) -> bool:
-    return MARK.encode() in flag.read(path)
+    return MARK.encode() in read_or_empty(path)
 
 
 def drop_own_entries(scan: "Scan") -> None:

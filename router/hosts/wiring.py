@@ -1,6 +1,5 @@
 """What `sm init` and `sm doctor` need to know of a host's hooks."""
 
-import os
 from collections.abc import Iterator
 
 from router.health.finding import Finding
@@ -18,6 +17,9 @@ class Wiring:
     def __init__(self, host: Agent) -> None:
         self.host = host
 
+    def folder(self, in_project: bool) -> str:
+        return f"{self.host.project}/.{self.host.name}" if in_project else self.host.config
+
     def hook_file(self, in_project: bool) -> str:
         raise NotImplementedError
 
@@ -32,9 +34,12 @@ class Wiring:
         """By path: what each is, and its content, which holds MARK. The first gives the `sm` command."""
         raise NotImplementedError
 
+    def command_file(self, in_project: bool) -> str:
+        return next(iter(self.own_files(in_project)))
+
     def skills_folder(self, in_project: bool) -> str:
         """For a skill that no other host should load."""
-        return f"{os.path.dirname(self.hook_file(in_project))}/skills"
+        return f"{self.folder(in_project)}/skills"
 
     def rivals(self, in_project: bool) -> list[str]:
         """Other files that would define the `sm` command."""

@@ -1,6 +1,6 @@
 """The skills that exist right now: an index, less what has gone, plus what it does not hold yet."""
 
-from router.catalog.entry import MANUAL_ONLY, SWITCHED_OFF, Entry, stamp
+from router.catalog.entry import MANUAL_ONLY, Entry, stamp, strongest_barrier
 from router.index.profile import Profile
 from router.index.store import Index
 from router.index.view import View
@@ -23,7 +23,7 @@ class Gate:
         if "unreadable" in profile.traits:
             return f"cannot be read: {profile.problem}"
         in_settings = self._source.barrier(profile.entry, profile.alias, self._switches) if self._source else ""
-        return MANUAL_ONLY if "manual_only" in profile.traits and in_settings != SWITCHED_OFF else in_settings
+        return strongest_barrier(in_settings, "manual_only" in profile.traits)
 
     def problems(self) -> list[str]:
         return []

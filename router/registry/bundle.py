@@ -6,6 +6,7 @@ import posixpath
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from router.catalog.skill import LARGEST_FILE, Skill, parse_skill
 from router.errors import UserError
@@ -41,11 +42,11 @@ class Bundle:
     def name(self) -> str:
         return folder_name(self.names[0])
 
-    @property
+    @cached_property
     def hashes(self) -> dict[str, str]:
         return {path: hashlib.sha256(content).hexdigest() for path, content in sorted(self.files.items())}
 
-    @property
+    @cached_property
     def hash(self) -> str:
         listing = [(path, digest, path in self.executables) for path, digest in self.hashes.items()]
         return hashlib.sha256(ascii(listing).encode()).hexdigest()
@@ -132,7 +133,8 @@ def _select(tree: Tree, package: Package, wanted: str) -> tuple[str, Skill]:
     for folder in sorted(folders, key=unlikeliness):
         skill = _read_skill(tree, folder)
         own = folder_name(skill.alias or posixpath.basename(folder or package.path))
-        if own == name if name else folder == package.subpath:
+        is_wanted = (own == name) if name else (folder == package.subpath)
+        if is_wanted:
             return folder, skill
         if text(mapping(skill.keys.get("metadata")).get("internal")) != "true":
             found.setdefault(own, (folder, skill))

@@ -11,18 +11,19 @@ from router.registry import declines, lock, policy
 
 
 def drift_findings(host: Host) -> Iterator[Finding]:
-    rules, installed = None, []
-    for name in (policy.FILE, lock.FILE, declines.FILE):
+    damaged = []
+    for name, read in {
+        policy.FILE: policy.Policy,
+        lock.FILE: lock.read_lock,
+        declines.FILE: declines.declined,
+    }.items():
         try:
-            if name == policy.FILE:
-                rules = policy.Policy()
-            elif name == lock.FILE:
-                installed = lock.installed_here(host)
-            else:
-                declines.declined()
+            read()
         except UserError as error:
+            damaged.append(name)
             yield Finding("data", home(name), str(error), "Mend or delete the file.", is_error=True)
-    for skill in installed:
+    rules = None if policy.FILE in damaged else policy.Policy()
+    for skill in [] if lock.FILE in damaged else lock.installed_here(host):
         if not os.path.lexists(skill.folder):
             remedy = f"sm install --locked restores it, and sm remove {skill.name} forgets it."
             yield Finding("drift", skill.folder, f"{skill.name} is in the lock, but missing", remedy)

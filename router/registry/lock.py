@@ -47,8 +47,9 @@ class Installed:
 
     def hash_on_disk(self, path: str) -> str:
         """Empty unless it is a regular file. What a link leads to is never ours."""
-        full = f"{self.folder}/{path}"
-        if os.path.islink(self.folder) or os.path.realpath(full) != f"{os.path.realpath(self.folder)}/{path}":
+        folder = self.folder
+        full = f"{folder}/{path}"
+        if os.path.islink(folder) or os.path.realpath(full) != f"{os.path.realpath(folder)}/{path}":
             return ""
         if not os.path.isfile(full):
             return ""
@@ -94,15 +95,16 @@ def write_lock(everything: list[Installed]) -> None:
     write_document(FILE, FORMAT, {"skills": list(map(vars, ordered))})
 
 
-def installed_here(host: Host) -> list[Installed]:
+def installed_here(host: Host, only_project: bool = False) -> list[Installed]:
     """What this host would load here: the user's, and this project's."""
     folders = {folder for folder, _ in host.skill_folders()} | {host.folder_for_new_skills(True)}
-    return [installed for installed in read_lock() if os.path.dirname(installed.folder) in folders]
+    here = [installed for installed in read_lock() if os.path.dirname(installed.folder) in folders]
+    return [installed for installed in here if installed.project or not only_project]
 
 
 def installed_named(name: str, host: Host, in_project: bool) -> Installed:
     """By its name or its package. The user's comes before the project's, unless `in_project`."""
-    here = [installed for installed in installed_here(host) if installed.project or not in_project]
+    here = installed_here(host, in_project)
     found = [i for i in here if name.lower() in (i.name, i.skill.lower(), str(i.package).lower())]
     if not found:
         known = (

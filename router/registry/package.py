@@ -27,9 +27,10 @@ class Package:
             return self.address[len(f"https://{GITHUB}/") :]
         scheme, _, rest = self.address.partition("://")
         authority, slash, path = rest.partition("/")
-        if scheme.lower() not in ("http", "https"):
-            return self.address
-        return f"{scheme}://{authority.rpartition('@')[2]}{slash}{path}"
+        login, at, server = authority.rpartition("@")
+        # Over ssh the user's name is part of the address. Over HTTP it may be a token.
+        user = "" if scheme.lower() in ("http", "https") else login.partition(":")[0] + at
+        return f"{scheme}://{user}{server}{slash}{path}" if rest else self.address
 
     @property
     def publisher(self) -> str:
@@ -46,7 +47,7 @@ class Package:
         return f"{self.host}/{self.path}@{folder_name(skill)}"
 
     def __str__(self) -> str:
-        place = f"{self.source}/{self.subpath}" if self.subpath and "://" not in self.source else self.source
+        place = f"{self.source}/{self.subpath}" if self.subpath else self.source
         return place + (f"@{self.skill}" if self.skill else "") + (f"#{self.ref}" if self.ref else "")
 
 
@@ -113,7 +114,7 @@ def _remote(place: str) -> Package:
     host = authority.rpartition("@")[2].lower().partition(":")[0].rstrip(".").removeprefix("www.")
     parts = _segments(path)
     if host in (GITHUB, f"ssh.{GITHUB}"):
-        return _on_github(place, scheme.lower(), authority, parts)
+        return _on_github(scheme.lower(), authority, parts, bool(is_url))
     is_git = scheme.lower() not in ("http", "https") or path.rstrip("/").lower().endswith(".git")
     return Package(
         "git" if is_git else "site", place.rstrip("/"), host, "/".join(parts).lower().removesuffix(".git")
@@ -131,13 +132,16 @@ def _segments(path: str) -> list[str]:
     return parts
 
 
-def _on_github(place: str, scheme: str, authority: str, parts: list[str]) -> Package:
+def _on_github(scheme: str, authority: str, parts: list[str], is_url: bool) -> Package:
     if len(parts) < 2 or not _PLAIN.issuperset(parts[0] + parts[1]):
         raise UserError(f"{'/'.join(parts)[:200]} is not a package, and no such folder exists. {_FORMS}")
     owner, repository, *inside = parts
     repository = repository[:-4] if repository.lower().endswith(".git") else repository
     is_plain = scheme in ("http", "https") and "@" not in authority
-    address = f"https://{GITHUB}/{owner}/{repository}" if is_plain else place
+    server = f"https://{GITHUB}/" if is_plain else f"{scheme}://{authority}/"
+    if scheme == "ssh" and not is_url:
+        server = f"{authority}:"  # As it was written, since an insteadOf rule may name it.
+    address = f"{server}{owner}/{repository if is_plain else parts[1]}"
     package = Package("git", address, GITHUB, f"{owner}/{repository}".lower())
     if inside[:1] in (["tree"], ["blob"]) and len(inside) > 1:  # As copied from a browser.
         package.ref, inside = inside[1], inside[2:]

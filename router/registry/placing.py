@@ -1,4 +1,4 @@
-"""Puts a bundle into a skills folder, or takes one out. The folder and the lock change together or not at all."""
+"""Puts a bundle into a skills folder, together with its lock entry or not at all; or takes one out."""
 
 import os
 import shutil

@@ -31,8 +31,18 @@ class Review:
     def record(self, host: str, project: str, matched: str) -> Installed:
         package, bundle = self.package, self.bundle
         return Installed(
-            *(bundle.name, host, project, package.source, package.subpath, package.skill, package.ref),
-            *(bundle.commit, bundle.hash, matched, moment(time.time()), bundle.hashes),
+            name=bundle.name,
+            host=host,
+            project=project,
+            source=package.source,
+            subpath=package.subpath,
+            skill=package.skill,
+            ref=package.ref,
+            commit=bundle.commit,
+            hash=bundle.hash,
+            matched=matched,
+            installed_at=moment(time.time()),
+            files=bundle.hashes,
         )
 
 

@@ -28,9 +28,23 @@ MOST_STEMS, MOST_CONCEPTS = 24, 5
 # A task is compared with this many before it.
 WINDOW = 20
 
-# Hashed stems and pairs, the hashed verb, the hashed stems that follow "the", unit concepts,
-# and how much it reads as a task. Tuples, so that a conversation's record can hold it.
-Task = tuple[frozenset[str], frozenset[str], str, frozenset[str], dict[int, float], float]
+
+class Task:
+    """A request without its text. A conversation's record holds vars() of it."""
+
+    def __init__(
+        self,
+        stems: frozenset[str],
+        pairs: frozenset[str],
+        verb: str,
+        pointed_at: frozenset[str],
+        concepts: dict[int, float],
+        phrasing: float,
+    ) -> None:
+        self.stems, self.pairs, self.verb = stems, pairs, verb  # All hashed.
+        self.pointed_at = pointed_at  # The stems that follow "the".
+        self.concepts = concepts  # A unit vector.
+        self.phrasing = phrasing  # How much it reads as a task.
 
 
 def is_correction(request: Request) -> bool:
@@ -45,7 +59,7 @@ def task_of(request: Request, query: Query, hashed: "Callable[[str], str]") -> T
     pointed_at = [word for before, word in zip(words, words[1:], strict=False) if before in ("the", "that")]
     strongest = sorted(query.concepts, key=query.concepts.__getitem__, reverse=True)[:MOST_CONCEPTS]
     length = hypot(*map(query.concepts.__getitem__, strongest))
-    return (
+    return Task(
         frozenset([hashed(term.text) for term in query.stems[:MOST_STEMS]]),
         frozenset([hashed(term.text) for term in query.pairs[:MOST_STEMS]]),
         hashed(query.verb) if query.verb else "",
@@ -56,26 +70,25 @@ def task_of(request: Request, query: Query, hashed: "Callable[[str], str]") -> T
 
 
 def evidence(earlier: Task, later: Task) -> dict[str, float]:
-    own, own_pairs, own_verb, _, own_concepts, own_phrasing = earlier
-    other, other_pairs, other_verb, pointed_at, other_concepts, other_phrasing = later
-    shared = own & other
-    by_words = len(shared) / ((len(own) * len(other)) ** 0.5 or 1)
-    by_concepts = sum([weight * other_concepts.get(concept, 0) for concept, weight in own_concepts.items()])
+    shared = earlier.stems & later.stems
+    by_words = len(shared) / ((len(earlier.stems) * len(later.stems)) ** 0.5 or 1)
+    by_concepts = sum([weight * later.concepts.get(concept, 0) for concept, weight in earlier.concepts.items()])
+    shares_verb = earlier.verb in shared or later.verb in shared
     return {
         "bias": 1,
         "subject": max(by_words**2, by_concepts),
-        "pairs": not own_pairs.isdisjoint(other_pairs),
-        "verb": own_verb in shared or other_verb in shared,
-        "other_verb": bool(own_verb and other_verb) and own_verb not in shared and other_verb not in shared,
+        "pairs": not earlier.pairs.isdisjoint(later.pairs),
+        "verb": shares_verb,
+        "other_verb": bool(earlier.verb and later.verb) and not shares_verb,
         # "Cut the letter" goes on with one piece of work, where "write a letter" starts another.
-        "points_back": not shared.isdisjoint(pointed_at),
-        "phrasing": min(1, own_phrasing) + min(1, other_phrasing),
+        "points_back": not shared.isdisjoint(later.pointed_at),
+        "phrasing": min(1, earlier.phrasing) + min(1, later.phrasing),
     }
 
 
 def likeness(earlier: Task, later: Task) -> float:
     """The log-odds that two requests are of one kind."""
-    if earlier[0].isdisjoint(later[0]) and earlier[4].keys().isdisjoint(later[4]):
+    if earlier.stems.isdisjoint(later.stems) and earlier.concepts.keys().isdisjoint(later.concepts):
         return 2 * WEAKEST_LINK
     return sum([WEIGHTS[name] * value for name, value in evidence(earlier, later).items()])
 

@@ -10,7 +10,9 @@ from router.sealed import seal, unseal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from router.scoring.recurrence import Task
+    from typing import Any
+
+    Task = dict[str, Any]  # vars() of a recurrence.Task.
 
 EXPIRY_SECONDS = 14 * 86_400
 # A second run for the same prompt comes within this time. A message queued mid-turn has that turn's id too.

@@ -15,6 +15,12 @@ class PersonalGate(Gate):
         super().__init__(source, library.view.switches)
         self.history = History()
         self.past_use = Learnt(self.history.key if library.view.learns else "", project)
+        self._project = project
+
+    def start_learning(self) -> None:
+        """Makes this install's key, which terms are hashed under."""
+        self.history.update()
+        self.past_use = Learnt(self.history.key, self._project)
 
     def problems(self) -> list[str]:
         return list(filter(None, [self.history.problem, self.past_use.problem]))

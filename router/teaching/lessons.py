@@ -35,10 +35,10 @@ def untaught(entries: list[Entry]) -> list[Entry]:
     return sorted(found, key=lambda entry: entry.name)
 
 
-def untaught_line(waiting: int, sigil: str = "/") -> str:
+def untaught_line(waiting: int) -> str:
     if not waiting:
         return "Every skill is taught."
-    return f"{count(waiting, 'skill')} untaught: {sigil}sm teach in a conversation makes routing more accurate."
+    return f"{count(waiting, 'skill')} untaught: /sm teach in a conversation makes routing more accurate."
 
 
 def read_lessons() -> dict[str, Lesson]:

@@ -49,7 +49,7 @@ def test_a_yes_holds_for_the_content_that_was_shown(box, github):
     assert why == "Needs confirmation: the content is not what was agreed to. Nothing was changed."
     assert not folder.exists()
 
-    assert run_printed(box, again).stdout.splitlines()[-2:] == [
+    assert run_printed(box, again).stdout.splitlines()[-3:] == [
         f"Installed helm-chart in {folder}",
         "It routes from the next message.",
         f"To read it now, run: {SM} read helm-chart",

@@ -1,4 +1,4 @@
-"""The plugins that Claude Code's marketplaces on this disk offer, and that are not enabled."""
+"""The plugins that Claude Code's marketplaces on this disk offer, but for those already enabled or turned off."""
 
 import os
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from router.catalog.scan import Scan
 from router.health.finding import Finding
 from router.hosts.claude.places import Claude
-from router.hosts.own_files import MARK
+from router.hosts.own_files import MARK, SKILL_DESCRIPTION, SM_DESCRIPTION
 from router.hosts.wiring import Wiring
 
 SM_COMMAND = f"""\
 ---
 # {MARK}; `sm init --uninstall` removes it.
 name: sm
-description: Pick the best skill for a task, or control skill routing (list, why, wrong, mute, teach, off)
+description: {SM_DESCRIPTION}
 argument-hint: "[DESCRIPTION | list | why | wrong | mute NAME | pause | teach | on | off]"
 disable-model-invocation: true
 ---
@@ -24,7 +24,7 @@ SKILL_COMMAND = f"""\
 ---
 # {MARK}; `sm init --uninstall` removes it.
 name: skill
-description: Call an installed skill by name, as written
+description: {SKILL_DESCRIPTION}
 argument-hint: "NAME [ARGUMENTS]"
 disable-model-invocation: true
 ---
@@ -37,17 +37,14 @@ class ClaudeWiring(Wiring):
     events = (("UserPromptSubmit", ""), ("SessionStart", ""), ("PostToolUse", "Skill"), ("ConfigChange", "skills"))
     next_step = "Start Claude Code and type a task; /sm shows the controls."
 
-    def _folder(self, in_project: bool) -> str:
-        return f"{self.host.project}/.claude" if in_project else self.host.config
-
     def hook_file(self, in_project: bool) -> str:
-        return f"{self._folder(in_project)}/{'settings.local.json' if in_project else 'settings.json'}"
+        return f"{self.folder(in_project)}/{'settings.local.json' if in_project else 'settings.json'}"
 
     def hook_files(self) -> list[str]:
         return self.host.settings_files()
 
     def own_files(self, in_project: bool) -> dict[str, tuple[str, str]]:
-        commands = f"{self._folder(in_project)}/commands"
+        commands = f"{self.folder(in_project)}/commands"
         # The host would read commands/skill.md as SKILL.md, and take the whole folder for one skill.
         return {
             f"{commands}/sm.md": ("the /sm command", SM_COMMAND),

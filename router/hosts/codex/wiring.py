@@ -9,17 +9,17 @@ from collections.abc import Iterator
 from router.catalog.scan import Scan, path_in
 from router.health.finding import Finding
 from router.hosts.codex.discovery import read_config
-from router.hosts.own_files import MARK
+from router.hosts.hook_file import is_ours
+from router.hosts.own_files import MARK, SM_DESCRIPTION
 from router.hosts.wiring import TIMEOUT_SECONDS, Wiring
-from router.launching import HOOK_MARK
-from router.shapes import items, mapping, text
+from router.shapes import items, mapping
 
 # Without a skill of this name, the picker completes a typed $sm to some other skill.
 SKILL = f"""\
 ---
 # {MARK}; `sm init --host codex --uninstall` removes it.
 name: sm
-description: Pick the best skill for a task, or control skill routing (list, why, wrong, mute, teach, off)
+description: {SM_DESCRIPTION}
 ---
 Act on the `[skill-matcher]` note that comes with this message, and carry out the request that follows $sm.
 """
@@ -34,7 +34,7 @@ class CodexWiring(Wiring):
     next_step = "Start Codex, and trust the hooks when it asks you to review them. $sm shows the controls."
 
     def hook_file(self, in_project: bool) -> str:
-        return f"{self.host.project}/.codex/hooks.json" if in_project else f"{self.host.config}/hooks.json"
+        return f"{self.folder(in_project)}/hooks.json"
 
     def hook_files(self) -> list[str]:
         above = (f"{folder}/.codex/hooks.json" for folder in self.host.project_folders)
@@ -87,7 +87,7 @@ def _our_hooks(content: dict[str, object]) -> Iterator[tuple[str, str]]:
     for event, key in _EVENT_KEYS.items():
         for group_at, group in enumerate(items(mapping(content.get("hooks")).get(event))):
             for hook_at, hook in enumerate(map(mapping, items(mapping(group).get("hooks")))):
-                if HOOK_MARK in text(hook.get("command")):
+                if is_ours(hook):
                     entry = {"event_name": key, "hooks": [{"async": False, **hook}]}
                     canonical = json.dumps(entry, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
                     digest = hashlib.sha256(canonical.encode(errors="replace")).hexdigest()

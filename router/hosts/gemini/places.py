@@ -4,6 +4,7 @@ import os
 
 from router.catalog.entry import SWITCHED_OFF, Entry
 from router.hosts.agent import Agent, Event
+from router.hosts.gemini.attendance import is_attended
 from router.hosts.host import folder_from_environment
 from router.shapes import mapping, text
 from router.text import quoted
@@ -73,25 +74,7 @@ class Gemini(Agent):
         return text(mapping(event.get("tool_input")).get("name")) if has_loaded else ""
 
     def is_attended(self, conversation: "Conversation") -> bool:
-        """Nothing that the hook is given says so. The client's own process does, where there is /proc."""
-        if "true" in (os.environ.get("CI"), os.environ.get("GITHUB_ACTIONS")):
-            return False
-        process = os.getppid()
-        try:
-            for _ in range(3):
-                with open(f"/proc/{process}/cmdline", "rb") as file:
-                    arguments = file.read().split(b"\0")
-                if os.path.basename(arguments[0]).startswith((b"node", b"gemini")):
-                    is_printing = any(word.partition(b"=")[0] in (b"-p", b"--prompt") for word in arguments)
-                    streams = [os.readlink(f"/proc/{process}/fd/{stream}") for stream in (0, 1)]
-                    return not is_printing and all(
-                        stream.startswith(("/dev/pts", "/dev/tty")) for stream in streams
-                    )
-                with open(f"/proc/{process}/stat", "rb") as file:
-                    process = int(file.read().rpartition(b")")[2].split()[1])
-        except OSError:
-            pass
-        return True
+        return is_attended()
 
     def how_to_load(self, entry: Entry) -> str:
         # The tool is missing under -p, and does not know a skill that came after the conversation began.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from router.catalog.scan import Scan
 from router.health.finding import Finding
-from router.hosts.own_files import MARK
+from router.hosts.own_files import MARK, SKILL_DESCRIPTION, SM_DESCRIPTION
 from router.hosts.wiring import TIMEOUT_SECONDS, Wiring
 from router.shapes import mapping, texts
 
@@ -16,10 +16,7 @@ COMMAND = """\
 description = "{description}"
 prompt = "/{name} {{{{args}}}}"
 """
-DESCRIPTIONS = {
-    "sm": "Pick the best skill for a task, or control skill routing (list, why, wrong, mute, teach, off)",
-    "skill": "Call an installed skill by name, as written",
-}
+DESCRIPTIONS = {"sm": SM_DESCRIPTION, "skill": SKILL_DESCRIPTION}
 
 
 class GeminiWiring(Wiring):
@@ -28,17 +25,14 @@ class GeminiWiring(Wiring):
     next_step = "Start Gemini CLI in a folder that it trusts, and type a task; /sm shows the controls."
 
     def hook_file(self, in_project: bool) -> str:
-        return f"{self._folder(in_project)}/settings.json"
-
-    def _folder(self, in_project: bool) -> str:
-        return f"{self.host.project}/.gemini" if in_project else self.host.config
+        return f"{self.folder(in_project)}/settings.json"
 
     def hook(self, command: str) -> dict[str, object]:
         return {"type": "command", "name": HOOK_NAME, "command": command, "timeout": TIMEOUT_SECONDS * 1000}
 
     def own_files(self, in_project: bool) -> dict[str, tuple[str, str]]:
         return {
-            f"{self._folder(in_project)}/commands/{name}.toml": (
+            f"{self.folder(in_project)}/commands/{name}.toml": (
                 f"the /{name} command",
                 COMMAND.format(mark=MARK, name=name, description=description),
             )

@@ -5,10 +5,10 @@ from router.errors import UserError
 from router.hosts.host import Host
 from router.index.library import Library
 from router.language.request import Request
-from router.language.terms import words
 from router.launching import sm_command
 from router.registry.confidence import FOR_A_PHRASE, confidences
 from router.registry.declines import declined
+from router.registry.lock import read_lock
 from router.registry.offer import Offer, decline_command
 from router.registry.package import folder_name, parse_name
 from router.registry.policy import ASK, AUTO, DENY, Policy
@@ -16,18 +16,9 @@ from router.registry.row import Row
 from router.registry.shelf import Shelf
 from router.scoring.decision import USE, rank
 from router.scoring.query import Context
-from router.shapes import items, mapping, text
-from router.stored import read_document
 
 LEAST_RELEVANCE = 0.55
-LONGEST_PHRASE = 60
 SHOWN, CONSIDERED = 5, 15
-
-
-def normalised(phrase: str) -> str:
-    """All of a phrase that is searched with, stored, or sent anywhere."""
-    kept = " ".join(word for word in words(phrase[:1000]) if word.isascii())
-    return kept if len(kept) <= LONGEST_PHRASE else kept[: LONGEST_PHRASE + 1].rpartition(" ")[0]
 
 
 class Hit:
@@ -82,8 +73,7 @@ class Search:
         return self._from_live_search(is_offline)
 
     def _present(self) -> Verdict | None:
-        lock = items((read_document("skills-lock.json", 1, {"skills": list}) or {}).get("skills"))
-        matched = [text(entry.get("name")) for entry in map(mapping, lock) if entry.get("matched") == self.phrase]
+        matched = [installed.name for installed in read_lock() if installed.matched == self.phrase]
         named = filter(None, map(self._installed.find, [self.phrase.replace(" ", "-"), *matched]))
         found = next(named, None)
         if not found:
