@@ -9,7 +9,7 @@ import click
 
 from router import __version__
 from router.errors import UserError
-from router.text import printable
+from router.text import json_string, printable
 
 _SECTIONS = {
     "Routing": "init status on off match teach forget",
@@ -55,7 +55,14 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except (UserError, OSError) as error:
-            raise click.ClickException(printable(str(error))) from error
+            message = (
+                f"{error.filename}: {error.strerror}"
+                if isinstance(error, OSError) and error.filename
+                else str(error)
+            )
+            if "--json" in sys.argv:
+                print(f'{{"error": {json_string(message)}}}')
+            raise click.ClickException(printable(message)) from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})

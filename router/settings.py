@@ -50,8 +50,18 @@ def read_yaml(path: str) -> "tuple[dict[str, object], yaml.Node | None]":
     return keys, yaml.compose(source, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
 
 
+def has_file(path: str) -> bool:
+    """Raises UserError for a file that was saved under nearly this name, and would be ignored."""
+    if os.path.lexists(path):
+        return True
+    for near in (path.removesuffix("yaml") + "yml", f"{path}.txt"):
+        if os.path.lexists(near):
+            raise UserError(f"{near} must be named {os.path.basename(path)}")
+    return False
+
+
 def read_settings(path: str) -> dict[str, object]:
-    if not os.path.lexists(path):
+    if not has_file(path):
         return DEFAULTS
     try:
         given, root = read_yaml(path)

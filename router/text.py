@@ -27,7 +27,8 @@ def first_word(line: str) -> tuple[str, str]:
 
 
 def with_tilde(path: str) -> str:
-    home = os.path.expanduser("~")
+    """A path as one line for a person."""
+    home, path = os.path.expanduser("~"), path.replace("\n", "\\n")
     return f"~{path.removeprefix(home)}" if path.startswith(home + os.sep) else path
 
 

@@ -98,3 +98,10 @@ def test_sm_alone_shows_status_and_help(box):
 
     assert "2 skills" in answer
     assert "/sm why" in answer
+
+
+def test_lines_that_are_nearly_controls_force_no_skill(box):
+    box.two_skills().init()
+
+    assert box.say("/sm why not changelog").answer.endswith("changelog got no score.")
+    assert box.say("/sm stats").answer.endswith("/sm stats")

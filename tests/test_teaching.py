@@ -96,3 +96,10 @@ def test_the_model_is_led_through_batches_until_all_are_taught(box):
         box.sm("teach", "--import", "-", stdin=json.dumps(dict.fromkeys(batch, LESSON["changelog"])))
 
     assert box.say("/sm teach").answer == box.sm("teach", "--next").stdout.strip() == "Every skill is taught."
+
+
+def test_a_taught_message_fires_however_little_it_says(box):
+    box.two_skills().sm("teach", "changelog", "Write this up.")
+
+    assert box.match("write this up")["skill"] == "changelog"
+    assert box.match("write this poem up for my aunt")["skill"] is None

@@ -14,7 +14,7 @@ from training.suites import read_skills
 
 
 def scan_one(path: str, text: str) -> Report:
-    return scan(Bundle(Skill(""), ("example",), "", {path: text.encode()}), [])
+    return scan(Bundle(Skill(""), ("example",), "", files={path: text.encode()}), [])
 
 
 def main(folder: Path) -> None:

@@ -117,6 +117,7 @@ class Listing:
         """The turn for `/skill NAME [ARGS]` or `/NAME [ARGS]`; None for any other line, and for a built-in."""
         command, arguments = first_word(line)
         name = command.removeprefix("/")
+        builtins = [builtins] if isinstance(builtins, str) else builtins
         if name == command or name in builtins or command in builtins:
             return None
         if name == "skill":

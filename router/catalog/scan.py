@@ -162,7 +162,7 @@ class Scan:
 
     def _fault_in_name(self, name: str) -> str:
         if not name.isprintable():
-            return "its name holds control characters"
+            return "its name holds control characters, or is not UTF-8"
         return f"duplicate name {name}: shadowed by {self.entries[name].path}" if name in self.entries else ""
 
     def _is_first_visit(self, real_path: str) -> bool:

@@ -16,9 +16,7 @@ MOST_ADVISORIES = 15
 SHORTEST_HASH = 12
 
 force_option = click.option("--force", is_flag=True, help="Answer yes where the policy asks. A deny still holds.")
-expect_option = click.option(
-    "--expect", default="", metavar="HASH", help="Go on only if the content is still this."
-)
+expect_option = click.option("--expect", metavar="HASH", help="Go on only if the content is still this.")
 
 
 def description_of(review: "Review") -> list[str]:
@@ -43,16 +41,17 @@ def facts_of(review: "Review") -> dict[str, object]:
 class Question:
     """`is_yes` if the policy, a flag or the user at a terminal says so. If not, `lines` say how to answer."""
 
-    def __init__(self, review: "Review", policy: "Policy", lines: list[str], force: bool, expect: str) -> None:
+    def __init__(
+        self, review: "Review", policy: "Policy", lines: list[str], force: bool, expect: str | None
+    ) -> None:
         from router.registry.policy import AUTO
 
         self._review, self._policy = review, policy
         self.lines = lines
         self.command = ""
-        expect = expect.lower().removeprefix("sha256:")
-        self._has_changed = bool(expect) and not (
-            len(expect) >= SHORTEST_HASH and review.bundle.hash.startswith(expect)
-        )
+        given = (expect or "").lower().removeprefix("sha256:")
+        is_as_expected = len(given) >= SHORTEST_HASH and review.bundle.hash.startswith(given)
+        self._has_changed = expect is not None and not is_as_expected
         self.is_yes = not self._has_changed and (force or review.decision == AUTO)
 
     def put(self, verb: str, arguments: list[str], as_json: bool) -> None:

@@ -1,5 +1,6 @@
 """`sm eval`."""
 
+import math
 import os
 import sys
 from typing import TYPE_CHECKING, BinaryIO
@@ -33,6 +34,8 @@ def evaluate(file: BinaryIO, name: str | None, threshold: float, host: Host, as_
     """
     from router.health.cases import LARGEST_FILE, read_cases
 
+    if math.isnan(threshold):
+        raise click.UsageError("--threshold must be a number")
     cases = read_cases(file.read(LARGEST_FILE + 1), file.name)
     library = current_library(host)
     if name:

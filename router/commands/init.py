@@ -60,6 +60,8 @@ def init(
         lines.append(f"{'Would delete' if dry_run else 'Deleted'} the data in {home()}")
         if not dry_run:
             _purge()
+    elif uninstall and edits and not dry_run:
+        lines.append(f"Restart any open conversation. Your data is still in {home()}; --purge deletes it.")
     elif not uninstall:
         host = agent_named(name)  # The project may have gained its folder.
         lines += _prepare(host, bool(discover), dry_run, facts)

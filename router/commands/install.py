@@ -32,7 +32,7 @@ def install(
     spec: str | None,
     project: bool,
     force: bool,
-    expect: str,
+    expect: str | None,
     matched: str,
     locked: bool,
     index: str,
@@ -107,7 +107,7 @@ def _restore(lock: "list[Installed]", policy: "Policy", shelves: "list[Shelf]", 
     from router.registry.placing import place
     from router.registry.review import review
 
-    results = []
+    results, lines = [], []
     for installed in lock:
         try:
             if installed.project and not os.path.isdir(installed.project):
@@ -128,8 +128,16 @@ def _restore(lock: "list[Installed]", policy: "Policy", shelves: "list[Shelf]", 
                 outcome = "restored", ""
         except (UserError, OSError) as error:
             outcome = "failed", str(error)
-        results.append({"name": installed.name, "status": outcome[0], "detail": outcome[1]})
+        results.append(
+            {
+                "name": installed.name,
+                "project": installed.project or None,
+                "status": outcome[0],
+                "detail": outcome[1],
+            }
+        )
+        where = f" in {installed.project}" if installed.project else ""
+        lines.append(f"{installed.name}{where}: {outcome[0]}" + (f" ({outcome[1]})" if outcome[1] else ""))
     current_library(host.seen_again())
-    lines = [f"{r['name']}: {r['status']}" + (f" ({r['detail']})" if r["detail"] else "") for r in results]
     report(as_json, {"skills": results}, lines or ["The lock is empty: sm install has installed nothing."])
     sys.exit(any(result["status"] in ("failed", "differs") for result in results))

@@ -36,6 +36,8 @@ def new(name: str, description: str, examples: tuple[str, ...], project: bool, h
     """
     import yaml
 
+    from router.session.history import History
+    from router.teaching.learnt import Learnt
     from router.teaching.lessons import change_lessons, lesson_from, read_lessons
 
     if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or len(name) > 64 or name in OWN_NAMES:
@@ -69,6 +71,8 @@ def new(name: str, description: str, examples: tuple[str, ...], project: bool, h
         raise UserError(f"Created {path}, but {host.title} does not load skills from there. No example was taught.")
     if any(lesson):
         change_lessons([(entry, lesson)])
+    if key := History().key:
+        Learnt(key, host.root).adopt(name)
     current_library(host)
     report(
         as_json, {"skill": name, "path": path}, [f"Created {path}", "Write its steps there. It routes from now on."]

@@ -1,6 +1,5 @@
 """`sm status`."""
 
-import os
 from collections import Counter
 
 import click
@@ -60,7 +59,7 @@ def status(host: Agent, as_json: bool) -> None:
     }
     by_origin = ", ".join(f"{number:,} {origin}" for origin, number in origins.most_common())
     lines = [
-        f"Routing  {routing}" + (f" (flag in {flag_file})" if os.path.exists(flag_file) else ""),
+        f"Routing  {routing}" + (f" (flag in {flag_file})" if flag.has_block(flag_file) else ""),
         f"Hook     {', '.join(hooks) or ' '.join(['not installed: run sm init', *host.options])}",
         f"Library  {count(library.size, 'skill')}" + (f" ({by_origin})" if origins else ""),
         f"Teaching {host.spelled(untaught_line(waiting))}",

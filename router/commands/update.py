@@ -27,7 +27,7 @@ project_option = click.option("--project", is_flag=True, help="The one in this p
 @expect_option
 @host_option
 @json_option
-def update(name: str | None, project: bool, force: bool, expect: str, host: Host, as_json: bool) -> None:
+def update(name: str | None, project: bool, force: bool, expect: str | None, host: Host, as_json: bool) -> None:
     """Fetch installed skills again, scan them, show what changed, and update on your yes. Your edits are kept.
 
     Example: sm update pdf
@@ -55,7 +55,7 @@ def update(name: str | None, project: bool, force: bool, expect: str, host: Host
 
 
 def _update(
-    old: "Installed", policy: "Policy", shelf: "Shelf", force: bool, expect: str, as_json: bool
+    old: "Installed", policy: "Policy", shelf: "Shelf", force: bool, expect: str | None, as_json: bool
 ) -> tuple[dict[str, object], list[str]]:
     from router.hosts import host_named
     from router.registry import journal
@@ -106,5 +106,5 @@ def remove(name: str, project: bool, force: bool, host: Host, as_json: bool) -> 
     report(
         as_json,
         {"removed": installed.name, "path": installed.folder, "left": is_left},
-        [f"Removed {installed.name}.", *left],
+        [f"Removed {installed.name} from {os.path.dirname(installed.folder)}", *left],
     )

@@ -32,4 +32,4 @@ def call_skill(line: str, host: Agent) -> tuple[Reply, str]:
 def list_skills(host: Agent) -> str:
     lines = listing_lines(Listing(host), width=100, most=MOST_LISTED)
     call = "/skill NAME" if host.sigil == "/" else f"{host.sigil}NAME"
-    return "\n".join([*lines, f"{call} calls one. {sm_command('list', *host.options)} shows them all."])
+    return "\n".join([*lines, f"{call} calls one. {sm_command('list', *host.options)} shows more."])

@@ -9,6 +9,7 @@ from router.errors import UserError
 from router.hosts import flag
 from router.hosts.agent import Agent
 from router.language.request import Request
+from router.launching import sm_command
 from router.scoring.decision import HINT, Decision, rank
 from router.scoring.explain import points_line
 from router.session.conversation import Conversation
@@ -32,6 +33,8 @@ def answer_sm(line: str, host: Agent, conversation: Conversation, transcript: st
     verb, name = first_word(line)
     if verb.lower() == "teach" and not name:
         return start_teaching(turn)
+    if verb.lower() == "why" and name.startswith("not ") and turn.library.find(name[4:304]):
+        name = name.removeprefix("not ")
     if verb == "--search":
         return _search(name, turn)
     try:
@@ -71,6 +74,8 @@ def _control(verb: str, name: str, turn: Turn) -> str:
             from router.conversation.calling import list_skills
 
             return list_skills(turn.host)
+        case "doctor" | "stats", "" if not turn.library.find(verb):
+            return f"Run this in a shell: {sm_command(verb, *turn.host.options)}"
         case "why", _:
             return explain_last(turn, name)
         case "wrong", _:

@@ -41,5 +41,6 @@ def set_muted(turn: Turn, name: str, muted: bool) -> str:
     if muted:
         turn.history.update(mute=skill)
         return f"{skill} is muted: the router will not name it. /sm unmute {skill} undoes this."
+    was_muted = skill in turn.history.muted
     turn.history.update(unmute=skill)
-    return f"{skill} is not muted."
+    return f"{skill} is no longer muted." if was_muted else f"{skill} was not muted."

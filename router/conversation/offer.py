@@ -30,9 +30,9 @@ def offer_new_skill(request: Request, query: Query, turn: Turn) -> Reply | None:
         return None
     conversation.has_offered_new_skill = True
     try:
-        # If the skill is made, it has these requests from the start. If not, they keep the offer from returning.
+        # If sm new makes the skill, it has these requests from the start. They also keep the offer from returning.
         for terms in (conversation.pending_terms, *(terms for _, terms in alike)):
-            past_use.learn(terms, name, USE_VOTES)
+            past_use.learn(terms, past_use.placeholder(name), USE_VOTES)
     except (UserError, OSError) as error:
         log_failure(error)
     question = (

@@ -53,6 +53,7 @@ class Changes:
     def _read_user_files(self) -> None:
         """A damaged file is reported and otherwise left alone, and routing goes on without it."""
         self.scan.watch(home("config.yaml"))
+        self.scan.watch(home("config.yml"))
         self.scan.watch(home(lessons.FILE))
         try:
             self.view.learns = read_settings(home("config.yaml"))["learn"] is True

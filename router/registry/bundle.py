@@ -34,6 +34,7 @@ class Bundle:
     skill: Skill
     names: tuple[str, ...]  # Its name, then that of the folder where it was found.
     commit: str
+    place: str = ""  # Its folder in the source.
     files: dict[str, bytes] = field(default_factory=dict)
     executables: set[str] = field(default_factory=set)
     left_out: list[str] = field(default_factory=list)
@@ -97,7 +98,7 @@ def _from_site(package: Package, most_bytes: int) -> Bundle:
 def _bundle(tree: Tree, package: Package, wanted: str, commit: str, most_bytes: int, listed_as: str = "") -> Bundle:
     folder, skill = _select(tree, package, wanted)
     own_name = listed_as or posixpath.basename(folder or package.path)
-    bundle = Bundle(skill, (skill.alias or own_name, own_name), commit)
+    bundle = Bundle(skill, (skill.alias or own_name, own_name), commit, folder)
     prefix = f"{folder}/" if folder else ""
     inside = {path.removeprefix(prefix): member for path, member in tree.items() if path.startswith(prefix)}
     _check_paths(inside)

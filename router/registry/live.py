@@ -36,7 +36,7 @@ def _ask(address: str, phrase: str) -> list[Row]:
     found = download(address, LARGEST_REPLY, SECONDS, {"q": phrase, "limit": str(MOST_HITS)})
     label = without_secrets(address)
     hits = parse_object(found[0], f"the reply of {label}").get("skills") if found else None
-    if not isinstance(hits, list):
+    if not isinstance(hits, list) or (hits and not any(_row(mapping(hit)).name for hit in hits[:100])):
         raise UserError(f"{label} sent no list of skills")
     rows = [_row(mapping(hit)) for hit in hits[:100]]
     return sorted(

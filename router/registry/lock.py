@@ -108,9 +108,9 @@ def installed_named(name: str, host: Host, in_project: bool) -> Installed:
     found = [i for i in here if name.lower() in (i.name, i.skill.lower(), str(i.package).lower())]
     if not found:
         known = (
-            f"It installed: {', '.join(installed.name for installed in here)}."
+            f"The lock has: {', '.join(installed.name for installed in here)}."
             if here
-            else "It installed nothing here."
+            else "The lock has nothing here."
         )
-        raise UserError(f"sm did not install {name}, and leaves it alone. {known}")
+        raise UserError(f"{name} is not in the lock, so sm leaves it alone. {known}")
     return min(found, key=lambda installed: installed.project)

@@ -6,7 +6,9 @@ from router.errors import UserError
 
 GITHUB = "github.com"
 _SCHEMES = ("https", "http", "ssh", "git", "file")
-_FORMS = "Give owner/repo@skill, a git URL, a site with a well-known index, or a local folder."
+_FORMS = (
+    "Give owner/repo@skill, a git URL, a site with a well-known index, or a local folder; sm find looks for one."
+)
 _PLAIN = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-")
 
 
@@ -75,7 +77,7 @@ def parse_name(spec: str) -> Package:
     if before and not skill and "/" not in after and not _is_login(before, after):
         place, skill = before, after
     package = _folder(place) if place.startswith(("/", ".", "~")) else _remote(place)
-    package.skill, package.ref = skill, ref or package.ref
+    package.skill, package.ref = skill or package.skill, ref or package.ref
     if package.ref and (package.ref[0] in "-+" or not _PLAIN.issuperset(package.ref.replace("/", ""))):
         raise UserError(f"{package.ref} is not the name of a branch, a tag or a commit.")
     return package
@@ -113,6 +115,12 @@ def _remote(place: str) -> Package:
     authority, _, path = rest.partition("/")
     host = authority.rpartition("@")[2].lower().partition(":")[0].rstrip(".").removeprefix("www.")
     parts = _segments(path)
+    if host == "skills.sh" and len(parts) > 1:  # The registry's page for owner/repo/skill.
+        package = _on_github("https", GITHUB, parts[:2], True)
+        package.skill = "".join(parts[2:3])
+        return package
+    if not _PLAIN.issuperset(host) and not ("[" in host and "]" in authority):
+        raise UserError(f"{host} is not the name of a host. {_FORMS}")
     if host in (GITHUB, f"ssh.{GITHUB}"):
         return _on_github(scheme.lower(), authority, parts, bool(is_url))
     is_git = scheme.lower() not in ("http", "https") or path.rstrip("/").lower().endswith(".git")

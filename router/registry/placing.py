@@ -1,8 +1,11 @@
 """Puts a bundle into a skills folder, together with its lock entry or not at all; or takes one out."""
 
+import glob
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from router.errors import UserError
 from router.registry.bundle import Bundle
@@ -10,35 +13,78 @@ from router.registry.lock import Installed, read_lock, write_lock
 from router.stored import data_lock
 
 UPSTREAM = ".upstream"
+_STAGING = ".skill-matcher-"
+_CLASHES = (FileExistsError, NotADirectoryError, IsADirectoryError)
 
 
 def place(bundle: Bundle, new: Installed, old: Installed | None = None) -> dict[str, str]:
     """Over `old`, local edits are kept. Returns each file that changed on both sides, and where the new one is."""
     folder = new.folder
-    os.makedirs(os.path.dirname(folder), exist_ok=True)
-    with data_lock():
-        others = [installed for installed in read_lock() if installed.folder != folder]
-        is_there = os.path.lexists(folder)
-        if is_there and (not old or os.path.islink(folder)):
-            raise UserError(_conflict(folder))
-        # One level down, so that no host takes it for a skill; in the same folder, so that it can be renamed.
-        staging = tempfile.mkdtemp(prefix=".skill-matcher-", dir=os.path.dirname(folder))
-        draft, replaced = f"{staging}/new", f"{staging}/old"
-        try:
-            conflicts = _write_draft(draft, bundle, old if is_there else None)
-            if is_there:
-                os.rename(folder, replaced)
-            os.rename(draft, folder)
-            try:
-                write_lock([*others, new])
-            except BaseException:
-                os.rename(folder, draft)
-                raise
-        finally:
-            if os.path.exists(replaced) and not os.path.lexists(folder):
-                os.rename(replaced, folder)
-            shutil.rmtree(staging, ignore_errors=True)
-    return conflicts
+    try:
+        os.makedirs(os.path.dirname(folder), exist_ok=True)
+        with data_lock():
+            lock = read_lock()
+            is_update = os.path.lexists(folder)
+            if is_update and (not old or os.path.islink(folder)):
+                check_room(new, lock)
+                return {}  # Another process has just installed the same.
+            with _staging(os.path.dirname(folder)) as staging:
+                conflicts = _write_draft(f"{staging}/new", bundle, old if is_update else None)
+                _swap(staging, folder, lock, [*(other for other in lock if other.folder != folder), new])
+            return conflicts
+    except OSError as error:
+        cause = (
+            "one of its files has the name of a folder" if isinstance(error, _CLASHES) else error.strerror or error
+        )
+        raise UserError(f"{folder} or the lock could not be written: {cause}. Nothing was changed.") from error
+
+
+@contextmanager
+def _staging(skills: str) -> Iterator[str]:
+    """A level down, so that no host takes its content for a skill; on the same disk, so that it can be renamed."""
+    for left in glob.glob(f"{glob.escape(skills)}/{_STAGING}*"):
+        if not os.path.exists(f"{left}/old"):  # That would be the only copy of somebody's edits.
+            _delete(left)
+    staging = tempfile.mkdtemp(prefix=_STAGING, dir=skills)
+    try:
+        yield staging
+    finally:
+        _delete(staging)
+
+
+def _delete(staging: str) -> None:
+    for folder, _, _ in os.walk(staging):
+        with suppress(OSError):
+            os.chmod(folder, 0o700)
+    shutil.rmtree(staging, ignore_errors=True)
+
+
+def _swap(staging: str, folder: str, before: list[Installed], after: list[Installed]) -> None:
+    """If this is killed, a new skill is locked but missing, or an update is not locked. Both can be run again."""
+    if not os.path.lexists(folder):
+        with _changing_lock(before, after):
+            os.rename(f"{staging}/new", folder)
+        return
+    try:
+        os.rename(folder, f"{staging}/old")
+        os.rename(f"{staging}/new", folder)
+        write_lock(after)
+    except BaseException:
+        if os.path.exists(f"{staging}/old"):
+            if os.path.exists(folder):
+                os.rename(folder, f"{staging}/new")
+            os.rename(f"{staging}/old", folder)
+        raise
+
+
+@contextmanager
+def _changing_lock(before: list[Installed], after: list[Installed]) -> Iterator[None]:
+    write_lock(after)
+    try:
+        yield
+    except BaseException:
+        write_lock(before)
+        raise
 
 
 def check_room(new: Installed, lock: list[Installed]) -> bool:
@@ -48,7 +94,7 @@ def check_room(new: Installed, lock: list[Installed]) -> bool:
     old = next((installed for installed in lock if installed.folder == new.folder), None)
     if not old or os.path.islink(new.folder):
         raise UserError(_conflict(new.folder))
-    if old.package.identity != new.package.identity:
+    if (old.package.identity, old.ref) != (new.package.identity, new.ref):
         raise UserError(f"{new.folder} holds {old.package}. Remove that first: sm remove {old.name}")
     if old.hash != new.hash:
         raise UserError(f"Another version of {old.name} is installed. sm update {old.name} shows what changed.")
@@ -69,7 +115,8 @@ def _write_draft(draft: str, bundle: Bundle, old: Installed | None) -> dict[str,
     conflicts = {}
     for path, digest in bundle.hashes.items():
         if path not in theirs:
-            _write(draft, path, bundle.files[path], path in bundle.executables)
+            was_executable = old is not None and path in old.files and os.access(f"{old.folder}/{path}", os.X_OK)
+            _write(draft, path, bundle.files[path], was_executable or path in bundle.executables)
         elif old and digest not in (old.files.get(path), old.hash_on_disk(path)):
             beside = path + UPSTREAM
             while beside in bundle.files or os.path.lexists(f"{draft}/{beside}"):
@@ -101,10 +148,10 @@ def take_out(installed: Installed, with_edits: bool) -> bool:
             raise UserError(
                 f"You changed {', '.join(edited[:5])} in {folder}. Add --force to remove it all the same."
             )
-        for path in ours:
-            if os.path.islink(f"{folder}/{path}") or not os.path.isdir(f"{folder}/{path}"):
-                _remove_with_empty_folders(f"{folder}/{path}", os.path.dirname(folder))
-        write_lock([other for other in everything if other.folder != folder])
+        with _changing_lock(everything, [other for other in everything if other.folder != folder]):
+            for path in ours:
+                if os.path.islink(f"{folder}/{path}") or not os.path.isdir(f"{folder}/{path}"):
+                    _remove_with_empty_folders(f"{folder}/{path}", os.path.dirname(folder))
     return os.path.lexists(folder)
 
 

@@ -5,6 +5,7 @@ import os
 from router.home import home
 from router.registry.package import GITHUB, Package, folder_name, parse_name
 from router.registry.row import Row
+from router.settings import has_file
 
 FILE = "policy.yaml"
 DENY, ASK, AUTO = "deny", "ask", "auto"
@@ -24,18 +25,19 @@ class Policy:
         self.max_archive_kb = 2_048
         self.path = home("log.jsonl")  # The log's.
         self.retention_days = 90
-        if os.path.lexists(home(FILE)):
+        if has_file(home(FILE)):
             from router.registry.policy_file import read_policy
 
             vars(self).update(read_policy(home(FILE), vars(self)))
 
-    def denial(self, package: Package, names: tuple[str, ...] = ()) -> str:
-        """Why a deny list refuses the package, or "". `names` are the other names of its skill."""
+    def denial(self, package: Package, names: tuple[str, ...] = (), place: str = "") -> str:
+        """Why a deny list refuses the package, or "". Its skill may have other `names`, and a `place` in it."""
         own = {folder_name(name) for name in (package.skill, os.path.basename(package.subpath), *names) if name}
         for entry in self.deny_skills:
             denied = parse_name(entry)
             skill = denied.skill or os.path.basename(denied.subpath)
-            if _is_same_place(denied, package) and (skill in ("", "*") or folder_name(skill) in own):
+            is_inside = denied.subpath and f"{place.lower()}/".startswith(f"{denied.subpath.lower()}/")
+            if _is_same_place(denied, package) and (skill in ("", "*") or folder_name(skill) in own or is_inside):
                 return f"{entry} is in trust.deny_skills"
         # Any host may be a mirror, so an owner is denied on all of them.
         owners = [] if package.kind == "folder" else [package.host, *package.path.split("/")[:-1]]

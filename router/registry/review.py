@@ -59,7 +59,7 @@ def _review(package: Package, policy: Policy, shelves: list[Shelf], commit: str)
         raise Denied(denial)
     bundle = fetch(package, policy.max_archive_kb * 1024, commit)
     asked_for, package.skill = package.skill, bundle.names[0]
-    if denial := policy.denial(package, bundle.names):
+    if denial := policy.denial(package, bundle.names, bundle.place):
         raise Denied(denial)
     report = scan(bundle, policy.deny_if_contains)
     if report.findings:

@@ -9,7 +9,21 @@ from router.registry import hidden, scripts
 from router.registry.bundle import Bundle
 
 FORBIDDEN = ("hooks/", ".mcp.json", ".lsp.json")
-_DOCUMENTS = (".md", ".markdown", ".mdx", ".txt", ".rst")
+_DOCUMENTS = (
+    ".md",
+    ".markdown",
+    ".mdx",
+    ".txt",
+    ".rst",
+    ".adoc",
+    ".html",
+    ".htm",
+    "readme",
+    "license",
+    "changelog",
+)
+# React calls these hooks too. No host runs one, and only the folder at a package's root could be a host's.
+_REACT_HOOK = re.compile(r".+/hooks/use[\w-]+\.[jt]sx?")
 # Pictures and fonts cannot be read as text either, and are no news.
 _MEDIA = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"wOFF", b"wOF2")
 _HOOKS_KEY = re.compile(r"""^["']?hooks["']?[ \t]*:""", re.MULTILINE | re.IGNORECASE)
@@ -36,7 +50,8 @@ def _read_file(path: str, content: bytes, is_executable: bool, own_patterns: lis
     # Without its zero bytes, UTF-16 text and the strings of a program can be searched too.
     text = content.replace(b"\0", b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
     is_document = path.lower().endswith(_DOCUMENTS) and not text.startswith("#!")
-    yield from ((True, f"{pattern} is forbidden") for pattern in FORBIDDEN if _matches(pattern, path, ""))
+    forbidden = () if _REACT_HOOK.fullmatch(path) else FORBIDDEN
+    yield from ((True, f"{pattern} is forbidden") for pattern in forbidden if _matches(pattern, path, ""))
     yield from (
         (True, f"matches your pattern {pattern!r}") for pattern in own_patterns if _matches(pattern, path, text)
     )

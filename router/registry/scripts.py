@@ -14,13 +14,15 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 _GAP = r"[ \t]{1,5}"
 _DOWNLOADER = r"\b(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)\b"
+# What may stand before a command: wrappers with their options, and variables set for it.
 _WRAPPERS = (
-    rf"(?:(?:sudo|doas|env|exec|command){_GAP}(?:(?:-\S{{1,20}}|\w{{1,40}}=\S{{0,80}}|root){_GAP}){{0,5}}){{0,3}}"
+    r"(?:(?:(?:/[\w/]{1,30}/)?(?:sudo|doas|env|exec|command|nohup|time|nice|busybox)|-\S{1,20}|root"
+    rf"|\w{{1,40}}=(?:\"[^\"\n]{{0,200}}\"|'[^'\n]{{0,200}}'|[^\s\"']{{0,200}})){_GAP}){{0,10}}"
 )
 _SHELL, _INTERPRETER = r"(?:ba|z|da|k|fi|a)?sh", r"(?:python[\d.]{0,4}|node|perl|ruby|php)"
 # With a program of its own, an interpreter only reads its input as data: `curl ... | python -m json.tool`.
 _INTO_SHELL = (
-    rf"(?<!\|)\|&?[ \t]{{0,20}}{_WRAPPERS}(?:/[\w/]{{1,30}}/)?(?:env )?[\"']?"
+    rf"(?<!\|)\|&?[ \t]{{0,20}}{_WRAPPERS}(?:/[\w/]{{1,30}}/)?[\"']?"
     rf"(?:{_SHELL}\b(?![.-]|{_GAP}(?:-c\b|(?!/dev/stdin)[a-z./]))|\$\{{?SHELL\b|iex\b|Invoke-Expression|pwsh\b"
     rf"|powershell\b|{_INTERPRETER}(?=[ \t]{{0,5}}(?:$|[;&|)\"'`]|-(?:\s|$))))"
 )

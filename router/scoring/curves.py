@@ -5,6 +5,7 @@ from math import exp
 from router.catalog.entry import MANUAL_ONLY
 from router.index.library import Library
 from router.index.profile import Profile
+from router.language.terms import words
 from router.scoring.domain import domain_evidence
 from router.scoring.intent import intent_evidence
 from router.scoring.match import Evidence, Match
@@ -32,6 +33,9 @@ class Candidate:
             "intent": intent_evidence(match),
             "domain": domain_evidence(match),
         }
+        if _is_taught_example(match):
+            for part in ("trigger", "intent"):
+                self.evidence[part] |= {"certain": 1} if self.evidence[part] else {}
         self.points: dict[str, float] = {}  # To one decimal, so that the parts shown add up to the score.
         self.score = 0.0
         self.exact_score = 0.0
@@ -41,6 +45,12 @@ class Candidate:
         """Whether the message itself is evidence, and not only what came before it."""
         domain = self.evidence["domain"]
         return bool(self.evidence["intent"] or domain.get("files") or domain.get("pasted"))
+
+
+def _is_taught_example(match: Match) -> bool:
+    """The user has said that this very message is for this skill, however little it says."""
+    asked, examples = match.query.wording, match.profile.entry.lesson[0]
+    return any(" ".join(words(example)) == asked for example in examples if 0 <= len(example) - len(asked) <= 4)
 
 
 def measure(query: Query, library: Library) -> list[Candidate]:

@@ -12,6 +12,8 @@ from router.scoring.weights import WEIGHTS
 
 USE, HINT = 7, 5
 CLOSE_CALL = 0.2
+# From here, an installed skill is too likely to be the right one for another to be offered.
+NEAR_MISS = 4
 LEADERS = 5
 
 
@@ -84,7 +86,7 @@ def decide(request: Request, context: Context, library: Library, attended: bool 
     elif query.left_out and not rule and action == "none":
         reason = f"{query.left_out}; of the rest, {reason}"
     decision = Decision(action, reason, query, ranking)
-    decision.is_uncovered = not rule and not query.left_out and decision.score < HINT
+    decision.is_uncovered = not rule and not query.left_out and decision.score < NEAR_MISS
     return decision
 
 

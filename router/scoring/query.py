@@ -48,6 +48,7 @@ class Query:
         self.corrections = self._corrections(request, library)
         clauses = [[self.corrections.get(word, word) for word in clause] for clause in request.clauses]
         said = [word for clause in clauses for word in clause]
+        self.wording = " ".join(request.words)
         self.words = list(said)  # Every word read, for showing stems as they were written.
         found = dict.fromkeys(term for clause in clauses for term in terms(clause))
         self.stems = self._rarest({term: 1.0 for term in found if " " not in term}, MOST_STEMS)

@@ -25,6 +25,7 @@ WEIGHTS = {
 # The mean log-odds of three pairs, and the weakest pair's.
 SAME_KIND, WEAKEST_LINK = 0.7, -1.5
 MOST_STEMS, MOST_CONCEPTS = 24, 5
+SHORT = 8  # In stems.
 # A task is compared with this many before it.
 WINDOW = 20
 
@@ -45,6 +46,10 @@ class Task:
         self.pointed_at = pointed_at  # The stems that follow "the".
         self.concepts = concepts  # A unit vector.
         self.phrasing = phrasing  # How much it reads as a task.
+
+    @property
+    def main_concept(self) -> int | None:
+        return max(self.concepts, key=self.concepts.__getitem__, default=None)
 
 
 def is_correction(request: Request) -> bool:
@@ -103,4 +108,12 @@ def two_alike(earlier: list[Task], task: Task) -> list[int]:
         if first < second and (between := likeness(earlier[first], earlier[second])) >= WEAKEST_LINK
     ]
     mean, positions = max(triples, default=(0, []))
-    return positions if mean >= SAME_KIND else []
+    return positions if mean >= SAME_KIND else _two_plainly_alike(earlier, task)
+
+
+def _two_plainly_alike(earlier: list[Task], task: Task) -> list[int]:
+    """Short requests need no weighing when all three have the same main concept, or the same two words together."""
+    short = [(at, other) for at, other in enumerate(earlier) if max(len(other.stems), len(task.stems)) <= SHORT]
+    groups = [[at for at, other in short if pair in other.pairs] for pair in sorted(task.pairs)]
+    groups.append([at for at, other in short if task.concepts and other.main_concept == task.main_concept])
+    return next((group[-2:] for group in groups if len(group) > 1), [])

@@ -71,6 +71,18 @@ class Learnt:
                 stored[term, skill] = max(-MOST_VOTES, min(MOST_VOTES, total)), int(time.time())
             _write(self._file, stored)
 
+    def placeholder(self, name: str) -> str:
+        """Stands for a skill that was only proposed: its name is made of the user's words, and is not stored."""
+        return f"?{self.hash(name)}"
+
+    def adopt(self, name: str) -> None:
+        """Gives a skill that now exists what was learnt for its placeholder."""
+        with data_lock():
+            stored, proposed = _read(self._file), self.placeholder(name)
+            _write(
+                self._file, {(term, name if skill == proposed else skill): v for (term, skill), v in stored.items()}
+            )
+
 
 def skills_learnt() -> set[str]:
     return {skill for file in _files() for _, skill in _read(file)}

@@ -119,7 +119,7 @@ def test_what_sm_did_not_install_is_never_overwritten_or_removed(box, github):
         assert last_line(box.sm("install", PKG, "--force", status=1)) == (
             f"Error: {folder} already exists, and sm did not install it. Move it away first; nothing was changed."
         )
-        assert "sm did not install helm-chart" in box.sm("remove", "helm-chart", "--force", status=1).stderr
+        assert "helm-chart is not in the lock" in box.sm("remove", "helm-chart", "--force", status=1).stderr
         return files_in(folder) in ({}, {"SKILL.md": "Mine."})
 
     for target in (own, box.home / "nothing"):

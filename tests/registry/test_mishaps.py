@@ -1,0 +1,63 @@
+"""Installs that are cut short or cannot be written, and denials that are easy to miswrite."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from tests.registry.world import PKG, files_in, fill, locked, package, policy
+from tests.sandbox import SM, write
+
+
+@pytest.fixture
+def source(box, tmp_path):
+    fill(tmp_path / "helm-chart", package())
+    return tmp_path / "helm-chart"
+
+
+def without_room(box, *arguments):
+    command = ["sh", "-c", 'ulimit -f 0; exec "$@"', "sh", SM, *map(str, arguments)]
+    return subprocess.run(command, env=box.env, cwd=box.project, capture_output=True, text=True)
+
+
+def test_a_change_that_cannot_be_locked_changes_nothing(box, source):
+    folder = box.config / "skills/helm-chart"
+    box.sm("install", source, "--force")
+    before = locked(box)
+    write(source / "more.md", "More.")
+
+    for arguments in (["remove", "helm-chart"], ["update", "--force"]):
+        done = without_room(box, *arguments)
+
+        assert done.returncode == 1 and "File too large" in done.stdout + done.stderr
+        assert (files_in(folder), locked(box)) == (package(), before)
+        assert [path.name for path in folder.parent.iterdir()] == ["helm-chart"]
+
+
+def test_an_install_that_was_killed_can_be_run_again_and_its_draft_is_cleared(box, source):
+    skills = box.config / "skills"
+    box.sm("install", source, "--force")
+    shutil.move(skills / "helm-chart", write(skills / ".skill-matcher-x/mark", "").with_name("new"))
+    edits = write(skills / ".skill-matcher-y/old/SKILL.md", "The only copy.")
+
+    box.sm("install", source, "--force")
+
+    assert files_in(skills / "helm-chart") == package()
+    assert not (skills / ".skill-matcher-x").exists() and edits.exists()
+
+
+def test_an_empty_hash_is_no_yes_and_a_refusal_is_json_too(box, source):
+    assert "Needs confirmation" in box.sm("install", source, "--force", "--expect", "", status=1).stdout
+    assert "not in the lock" in json.loads(box.sm("remove", "helm-chart", "--json", status=1).stdout)["error"]
+
+
+def test_a_denial_holds_as_a_folder_or_a_registry_page_and_a_misnamed_policy_stops_installs(box, github):
+    github.push("acme/skills", package(under="skills/helm-chart/"))
+    for entry in ("acme/skills/skills", "https://skills.sh/acme/skills/helm-chart"):
+        policy(box, f"trust:\n  deny_skills: ['{entry}']\n")
+        assert f"{entry} is in trust.deny_skills" in box.sm("install", PKG, "--force", status=1).stderr
+
+    (box.data / "policy.yaml").rename(box.data / "policy.yml")
+
+    assert "policy.yml must be named policy.yaml" in box.sm("install", PKG, "--force", status=1).stderr
