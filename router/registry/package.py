@@ -41,6 +41,12 @@ class Package:
         return "/".join([self.host, *self.path.split("/")[:-1][:1]]) if self.host else "local"
 
     @property
+    def original(self) -> "Package":
+        """The GitHub repository that this may be a mirror of, going by how its address ends."""
+        path = "/".join(self.path.split("/")[-2:])
+        return self if self.kind == "folder" else Package("git", f"https://{GITHUB}/{path}", GITHUB, path)
+
+    @property
     def identity(self) -> str:
         """Equal for two spellings of one package."""
         return self.identity_as(self.skill)

@@ -72,7 +72,7 @@ class Policy:
 
 def _is_same_place(denied: Package, package: Package) -> bool:
     if denied.host == GITHUB:
-        return package.kind != "folder" and f"/{package.path}".endswith(f"/{denied.path}")
+        return package.kind != "folder" and package.original.path == denied.path
     return denied.host == package.host and f"/{package.path}/".startswith(f"/{denied.path}/".replace("//", "/"))
 
 

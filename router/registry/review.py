@@ -72,9 +72,13 @@ def _review(package: Package, policy: Policy, shelves: list[Shelf], commit: str)
 
 
 def _row_of(package: Package, names: tuple[str, ...], shelves: list[Shelf]) -> Row | None:
-    """A dirty row comes first, so that neither another name nor another index gets past it."""
-    rows = [row for shelf in shelves for name in names if (row := shelf.lookup(package.identity_as(name)))]
-    return min(rows, key=lambda row: row.scan != "dirty", default=None)
+    """A dirty row comes first, so that no other name, index or mirror gets past it. A mirror inherits no trust."""
+
+    def rows_of(source: Package) -> list[Row]:
+        return [row for shelf in shelves for name in names if (row := shelf.lookup(source.identity_as(name)))]
+
+    own = rows_of(package)
+    return next((row for row in own + rows_of(package.original) if row.scan == "dirty"), own[0] if own else None)
 
 
 def changes(old: Installed, bundle: Bundle) -> list[str]:

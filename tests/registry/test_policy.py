@@ -71,15 +71,28 @@ def test_a_deny_list_holds_however_either_side_is_spelled(box, github):
     assert "token" not in (box.data / "log.jsonl").read_text()
 
 
-def test_no_other_name_or_index_gets_past_a_dirty_verdict(box, github):
+def test_no_other_name_index_or_mirror_gets_past_a_dirty_verdict(box, github):
     github.push("acme/skills", package(under="charts/"))
     dirty = row("acme/skills@charts", HELM, scan="dirty", scanFindings=["curl "])
     box.sm("sync", "--index", write(box.home / "dirty.json", index_of(dirty)))
 
-    for arguments in (["acme/skills"], [PKG], [PKG, "--index", write(box.home / "clean.json", index_of())]):
+    clean, mirror = write(box.home / "clean.json", index_of()), f"file://{github.folder}/acme/skills@helm-chart"
+
+    for arguments in (["acme/skills"], [PKG], [PKG, "--index", clean], [mirror]):
         assert last_line(box.sm("install", *arguments, "--force", status=1)) == (
             "Error: Refused by policy: the registry's scan is dirty (curl). Nothing was installed."
         )
+
+
+def test_a_mirror_does_not_inherit_the_installs_of_its_original(box, github):
+    github.push("acme/skills", package())
+    box.sm(
+        "sync", "--index", write(box.home / "index.json", index_of(row(PKG, HELM, installs=9_000, scan="clean")))
+    )
+    policy(box, "trust:\n  auto_install: true\n")
+
+    assert "Needs confirmation" in box.sm("install", f"file://{github.folder}/acme/skills", status=1).stdout
+    assert "Installed helm-chart" in box.sm("install", PKG).stdout
 
 
 def test_a_policy_that_cannot_be_read_stops_every_install_and_names_the_line(box):
