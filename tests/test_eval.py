@@ -20,6 +20,8 @@ SAVED_AS = {
     "tabs, other order": "expected\tprompt\n" + "".join(f"{skill or ''}\t{message}\n" for message, skill in CASES),
     "a title and empty rows": "Our tests\n\n" + CSV.replace("changelog\n", "changelog\n,\n\n"),
     "fenced CSV": f"```csv\n{CSV}```\n",
+    "a column of truths": "message;skill;expected\n"
+    + "".join(f"{message};{skill or 'none'};{str(bool(skill)).upper()}\n" for message, skill in CASES),
     "JSON Lines": LINES,
     "JSON Lines from Windows": LINES.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
     "an array": json.dumps(ROWS, indent=2),
@@ -32,7 +34,12 @@ REFUSED = {
     "needs a header row with the columns message and skill": CSV.partition("\n")[2],
     "line 4 has more cells than the header": CSV.replace('"', "").replace("!,", "!,none"),
     "line 5 has no cell for the skill": f"{CSV}Total: 3\n",
-    "a quote is still open at line 3": 'message,skill\n"one,changelog\ntwo,changelog\n',
+    "line 2 opens a quote that is not closed": 'message,skill\n"one,changelog\ntwo,changelog\n',
+    "line 3 opens a quote that is not closed": 'message,skill\nzero,\n"one,changelog\ntwo,\n"three",changelog\n',
+    "line 5 opens a quote that is not closed": f'{CSV}one,"changelog\n',
+    'line 1: "skill" must be one name': {"message": CHAT, "skill": "changelog", "expected": "sql-tuning"},
+    "line 2 should trigger, but names no skill": "message,skill,should_trigger\nhello,none,yes\n",
+    "line 2: hollow cannot load: no SKILL.md": "message,skill\nhello,hollow\n",
     "line 5 is not one JSON object": f"// Ours\n{LINES}{{oops\n",
     "line 1 is not valid JSON": json.dumps(TRIGGERS).replace("}]", "},]"),
     "line 1 opens an object that runs over several lines": json.dumps({"evals": TRIGGERS}, indent=2),
@@ -47,7 +54,9 @@ REFUSED = {
 @pytest.fixture(scope="module")
 def box(tmp_path_factory):
     """No test here changes a skill, so they share one index."""
-    return Sandbox(tmp_path_factory.mktemp("home")).two_skills()
+    box = Sandbox(tmp_path_factory.mktemp("home")).two_skills()
+    (box.config / "skills/hollow").mkdir()
+    return box
 
 
 def evaluate(box, content, *options, status=0):
@@ -70,6 +79,12 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(box, cause):
 
     assert done.stdout == "" and done.stderr.startswith(f"Error: {box.project}/cases")
     assert cause in done.stderr
+
+
+def test_a_quoted_message_may_run_over_several_lines(box):
+    report = json.loads(evaluate(box, CSV.replace("Thanks, ", "Thanks,\n"), "--json").stdout)
+
+    assert [case["message"] for case in report["cases"]] == [ASK_CHANGELOG, ASK_SQL, "Thanks,\nJosé!"]
 
 
 def test_the_report_says_who_took_each_message(box):

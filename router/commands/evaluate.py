@@ -15,6 +15,7 @@ from router.text import count, shortened
 if TYPE_CHECKING:
     from router.health.cases import Case
     from router.index.library import Library
+    from router.index.profile import Profile
 
 MOST_PASSES_SHOWN = 40
 
@@ -39,10 +40,10 @@ def evaluate(file: BinaryIO, name: str | None, threshold: float, host: Host, as_
     cases = read_cases(file.read(LARGEST_FILE + 1), file.name)
     library = current_library(host)
     if name:
-        name = library.require(name).name
+        name = _require(name, library, host).name
     elif any(case.skill == "" for case in cases):
         name = _skill_holding(file.name, library)
-    results = [_run(case, name or "", library, file.name) for case in cases]
+    results = [_run(case, name or "", library, host, file.name) for case in cases]
     passed = sum(1 for result in results if result["passed"])
     needed = threshold / 100 if threshold > 1 else threshold
     is_enough = passed / len(cases) >= needed
@@ -73,13 +74,21 @@ def _skill_holding(path: str, library: "Library") -> str:
     return (holders or skills)[0].name
 
 
-def _run(case: "Case", default: str, library: "Library", label: str) -> dict[str, object]:
+def _require(name: str, library: "Library", host: Host) -> "Profile":
+    from router.catalog.listing import Listing
+
+    if not library.find(name.removeprefix("/")):
+        Listing(host).require(name.removeprefix("/"))  # Only the catalogue knows why a skill cannot load.
+    return library.require(name)
+
+
+def _run(case: "Case", default: str, library: "Library", host: Host, label: str) -> dict[str, object]:
     from router.language.request import Request
     from router.scoring.decision import decide
     from router.scoring.query import Context
 
     try:
-        meant = None if case.skill is None else library.require(case.skill or default)
+        meant = None if case.skill is None else _require(case.skill or default, library, host)
     except UserError as error:
         raise UserError(f"{label}, {case.place}: {error}") from error
     decision = decide(Request(case.message), Context(), library)

@@ -101,21 +101,31 @@ def _table_rows(lines: list[str], start: int, delimiter: str, header: list[str])
     if len(set(named)) < len(named):
         raise ValueError(f"line {start} names a column twice")
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
+    end = start
     for cells in reader:
-        place = f"line {start + reader.line_num}"
+        begin, end = end, start + reader.line_num
+        place = f"line {begin + 1}"
+        if any("\n" in cell for cell in cells) and not _is_well_quoted(lines[begin:end], delimiter):
+            raise ValueError(f"{place} opens a quote that is not closed")
         row = dict(zip(header, [*cells, *[""] * len(header)], strict=False))
         if any(cell.strip() for cell in cells[len(header) :]):
             raise ValueError(
                 f"{place} has more cells than the header; put a message that holds {delimiter} in quotes"
             )
-        if cells[-1:] and cells[-1].endswith("\n") and reader.line_num == len(lines) - start:
-            raise ValueError(f"a quote is still open at {place}")
         if not any(cell.strip() for cell in cells) or list(map(_key, cells)) == header:
             continue
         # A footer, or a message whose skill was forgotten, would pass as a case that wants no skill.
         if set(header[len(cells) :]) & set(_SKILL_KEYS) and "should_trigger" not in header:
             raise ValueError(f"{place} has no cell for the skill; to mean no skill, leave that cell empty")
         yield place, row
+
+
+def _is_well_quoted(lines: list[str], delimiter: str) -> bool:
+    """A stray quote swallows the rows up to the next one, and their cases would be lost."""
+    try:
+        return bool(list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)))
+    except csv.Error:
+        return False
 
 
 def _key(cell: str) -> str:
@@ -127,16 +137,23 @@ def _case(place: str, given: object) -> Case:
     message = next((row[key] for key in _MESSAGE_KEYS if key in row), None)
     if not isinstance(message, str) or not message.strip():
         raise ValueError(f'{place} needs a "message" or a "query" that is text')
-    skills = [row[key] for key in _SKILL_KEYS if key in row]
-    skill = (skills[0] if skills else "") or ""
-    if not isinstance(skill, str):
-        raise ValueError(f'{place}: "skill" must be one name, or empty for no skill')
-    if "should_trigger" in row:
-        should_fire = _TRUTHS.get(str(row["should_trigger"]).strip().lower())
-        if should_fire is None:
-            raise ValueError(f'{place}: "should_trigger" must be true or false')
-        return Case(place, message.strip(), skill.strip(), should_fire)
-    if not skills:
+    # "expected" holds a skill's name in some files, and whether it should fire in others.
+    flags = [key for key in ("should_trigger", "expect", "expected") if key in row]
+    flags = [key for key in flags if key == "should_trigger" or _truth(row[key]) is not None]
+    skills = [row[key] or "" for key in _SKILL_KEYS if key in row and key not in flags]
+    if not skills and not flags:
         raise ValueError(f'{place} needs a "skill" (null for none) or "should_trigger"')
-    is_none = skill.strip().lower() in ("", "none", "null", "-", "n/a")
-    return Case(place, message.strip(), None if is_none else skill.strip(), not is_none)
+    skill = skills[0] if skills else ""
+    if not isinstance(skill, str) or any(other != skill for other in skills):
+        raise ValueError(f'{place}: "skill" must be one name, or empty for no skill')
+    is_none = skill.strip().lower() in ("none", "null", "-", "n/a") or not (skill.strip() or flags)
+    truths = {_truth(row[key]) for key in flags} or {not is_none}
+    if None in truths or len(truths) > 1:
+        raise ValueError(f'{place}: "{flags[0]}" must be true or false')
+    if is_none and True in truths:
+        raise ValueError(f"{place} should trigger, but names no skill")
+    return Case(place, message.strip(), None if is_none else skill.strip(), True in truths)
+
+
+def _truth(value: object) -> bool | None:
+    return _TRUTHS.get(str(value).strip().lower())
