@@ -241,6 +241,12 @@ def test_kisos_folders(box):
     assert names(box, "--host", "kiso") == ["kites", "named"]
 
 
+def test_a_held_back_command_is_known_by_its_full_name(box):
+    write(box.project / ".claude/commands/git/ship.md", "Ship it.\n")
+
+    assert refusal(box, "skill", "git:ship").startswith("git:ship is held back")
+
+
 def test_a_projects_skills_are_held_back_until_it_is_trusted(box):
     box.skill("changelog", CHANGELOG)
     path = box.skill("kites", KITES, root=box.project / ".claude/skills")

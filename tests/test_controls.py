@@ -105,3 +105,4 @@ def test_lines_that_are_nearly_controls_force_no_skill(box):
 
     assert box.say("/sm why not changelog").answer.endswith("changelog got no score.")
     assert box.say("/sm stats").answer.endswith("/sm stats")
+    assert box.say("/sm list --index --json").answer.endswith("/sm list --index --json")

@@ -40,6 +40,9 @@ def test_why_routing_is_not_working(box):
         run_init,
     )
 
+    write(settings, {"hooks": healthy["hooks"] | {"PostToolUse": []}})
+    assert only(box) == ("the hook is not registered for PostToolUse", str(settings), run_init)
+
     write(settings, healthy | {"disableAllHooks": True})
     assert only(box, 1) == ("disableAllHooks is set, so no hook runs", str(settings), "Remove that setting.")
 
@@ -91,6 +94,9 @@ def test_frontmatter_that_the_host_drops(box):
     root = box.home / "pack"
     box.skill("bread", "Bake sourdough: starter and crumb.", root=root)
     box.skill("chess", "Analyse chess openings for the #1 seed.", root=root)
+    box.skill("clocks", "Mend clocks and watches\n  for shop #12 and others.", root=root)
+    box.skill("dates", "|\n  Cook with dates and figs.\n  ---\n  And more.", "user-invocable: false\n", root=root)
+    box.skill("ferns", "Grow ferns --- and mosses.", root=root)
     box.skill("garden", "Prune roses and fruit trees.", "user_invocable: false\nlicense: MIT\n", root=root)
     box.skill("kites", "Design box kites.", "user-invocable: no\n", root=root)
     box.skill("knots", "Tie sailing knots. " * 90, root=root)
@@ -102,6 +108,9 @@ def test_frontmatter_that_the_host_drops(box):
     assert problems[0].startswith("bread: a frontmatter value needs quotes: line 3")
     assert problems[1:] == [
         "chess: YAML cuts its description short at ` #`",
+        "clocks: YAML cuts its description short at ` #`",
+        "dates: Claude Code ends its frontmatter early, at the --- on line 5",
+        "ferns: Claude Code ends its frontmatter early, at the --- on line 3",
         "garden: the key user_invocable is ignored",
         "kites: user-invocable: no leaves it invocable",
         "knots: only the first 1,536 characters of its description are shown to the model",
@@ -124,3 +133,33 @@ def test_the_report_stays_short_unless_all_is_asked_for(box):
         "7 errors, 0 warnings.",
     ]
     assert box.sm("doctor", "--all", "--root", root, status=1).stdout.count("error: no SKILL.md") == 7
+
+
+def test_a_check_of_no_skills_says_so(box):
+    assert [f["problem"] for f in findings(box, "--root", box.home / "mistyped", status=1)] == [
+        "no skills were found"
+    ]
+    assert only(box.init())[:2] == ("no skills were found", str(box.config / "skills"))
+
+
+def test_files_that_are_empty_or_open_with_a_blank_line(box):
+    write(box.config / "skills/empty/SKILL.md", "")
+    write(box.config / "skills/late/SKILL.md", "\n" + skill_text("late", CHANGELOG))
+
+    assert [(f["problem"], f["remedy"]) for f in findings(box.init(), status=1)] == [
+        ("empty: the file is empty", "Mend or remove it."),
+        ("late: no frontmatter: a blank line or a space stands before its opening ---", "Delete it."),
+    ]
+    assert "empty" not in box.sm("list", "--index").stdout
+
+
+def test_a_root_that_is_a_skill_stays_one_when_it_holds_another(box):
+    root = box.skill("changelog", CHANGELOG).parent
+    box.skill("kites", "Design and fly box kites.", root=root)
+    write(root / "references/style.md", "Be brief.\n")
+
+    assert findings(box, "--root", root) == []
+    assert box.sm("list", "--index", "--root", root).stdout.splitlines() == [
+        f"- changelog: {CHANGELOG}",
+        "- kites: Design and fly box kites.",
+    ]

@@ -34,7 +34,7 @@ def test_a_file_reads_as_the_clean_one(tmp_path, form):
 
 @pytest.mark.parametrize("description", ["Shipping helper: write notes.", "It's for: a, b: c", "[beta] notes: yes"])
 def test_an_unquoted_colon_is_recovered(description):
-    skill = parse_skill(skill_text("changelog", description, "disable-model-invocation: yes\n"))
+    skill = parse_skill(skill_text("changelog", description, "disable-model-invocation: yes # why\n"))
 
     assert (skill.description, skill.manual_only) == (description, True)
     assert "needs quotes: line 3" in skill.problem

@@ -27,7 +27,8 @@ def test_what_fired_and_what_came_of_it(box):
     box.record("followed", said(ASK_CHANGELOG), called("Skill", skill="changelog"))  # The same invocation again.
     box.say("polish the zeppelin lanterns", "followed")
     box.say(ASK_SQL, "corrected")
-    box.say("/sm wrong changelog", "corrected")
+    for correction in ("/sm wrong", "/sm wrong changelog", "/sm wrong changelog"):
+        box.say(correction, "corrected")
     invoke(box, "unprompted", "changelog")
 
     found = stats(box)

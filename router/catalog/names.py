@@ -12,6 +12,9 @@ SHORTEST_PART = 3
 
 def name_on_disk(path: str) -> str:
     """What a skill or a command is called before its file is opened."""
+    _, is_command, inside = path.rpartition("/commands/")
+    if is_command and not path.endswith("/SKILL.md") and path.endswith(".md"):
+        return inside.removesuffix(".md").replace("/", ":")
     return os.path.basename(path.removesuffix("/SKILL.md")).removesuffix(".md")
 
 

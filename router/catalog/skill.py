@@ -61,6 +61,8 @@ def read_skill(path: str) -> Skill:
             text = file.read()
     except OSError as error:
         return _unreadable(str(error.strerror))
+    if not text.strip():
+        return _unreadable("the file is empty")
     if "\0" in text[:200]:
         return _unreadable(NOT_UTF8)
     # A file may hold the replacement character on purpose, so its presence says nothing.

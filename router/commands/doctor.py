@@ -19,6 +19,7 @@ _HEADINGS = {
     "hook": "The hook",
     "off": "Routing",
     "data": "Your own files",
+    "empty": "Skills",
     "broken": "Skills that cannot load as written",
     "shadowed": "Skills hidden by another of the same name",
     "drift": "Installed packages",
@@ -77,6 +78,12 @@ def _findings(host: Host) -> Iterator[Finding]:
     yield from drift_findings(host) if host.name in NAMES else ()
     in_files = list(file_findings(host.scan(), [folder for folder, _ in host.skill_folders()]))
     yield from in_files
+    if not in_files and not any(entry.path for entry in library.entries()):
+        # An agent may be newly set up, but a check of the wrong folder must not pass.
+        remedy = "Each skill is a folder there that holds a SKILL.md; sm new starts one."
+        yield Finding(
+            "empty", host.folder_for_new_skills(False), "no skills were found", remedy, host.name not in NAMES
+        )
     not_to_try = {"", *(finding.path for finding in in_files if finding.is_error)}
     profiles = [profile for profile in library.profiles() if profile.entry.path not in not_to_try]
     for profile in profiles:

@@ -37,6 +37,8 @@ def answer_sm(line: str, host: Agent, conversation: Conversation, transcript: st
         name = name.removeprefix("not ")
     if verb == "--search":
         return _search(name, turn)
+    if verb.lower() in ("list", "doctor", "stats") and name.startswith("--"):
+        return Reply(answer=_in_a_shell(verb.lower(), turn, *name.split()[:10]))
     try:
         # A skill's name may hold spaces; any other run of words makes the line a description.
         is_one_name = len(name.split(None, 1)) < 2 or turn.library.find(name[:300]) is not None
@@ -75,7 +77,7 @@ def _control(verb: str, name: str, turn: Turn) -> str:
 
             return list_skills(turn.host)
         case "doctor" | "stats", "" if not turn.library.find(verb):
-            return f"Run this in a shell: {sm_command(verb, *turn.host.options)}"
+            return _in_a_shell(verb, turn)
         case "why", _:
             return explain_last(turn, name)
         case "wrong", _:
@@ -83,6 +85,10 @@ def _control(verb: str, name: str, turn: Turn) -> str:
         case "mute" | "unmute", _:
             return set_muted(turn, name, verb == "mute") if name else f"Name the skill: /sm {verb} NAME"
     return ""
+
+
+def _in_a_shell(verb: str, turn: Turn, *options: str) -> str:
+    return f"Run this in a shell: {sm_command(verb, *options, *turn.host.options)}"
 
 
 def _status(turn: Turn) -> str:

@@ -23,16 +23,23 @@ def correct(turn: Turn, name: str) -> str:
     said = []
     if wrong:
         turn.gate.past_use.learn(terms, wrong, -CORRECTION_VOTES)
-        record("wrong", wrong)
+        _count_once("wrong", wrong, turn)
         said.append(f"Requests like the last one now count against {wrong}.")
     if right:
         turn.gate.past_use.learn(terms, right, CORRECTION_VOTES)
-        record("right", right)
+        _count_once("right", right, turn)
         said.append(
             f"Requests like the last one now count for {right}; type {turn.host.sigil}{right} to use it now."
         )
     conversation.pending_terms = []
     return "\n".join(said)
+
+
+def _count_once(verdict: str, name: str, turn: Turn) -> None:
+    """`/sm wrong` is often followed by `/sm wrong NAME`, about the same pick."""
+    if name not in turn.conversation.corrected:
+        turn.conversation.corrected.append(name)
+        record(verdict, name)
 
 
 def set_muted(turn: Turn, name: str, muted: bool) -> str:

@@ -113,6 +113,7 @@ class Turn:
         self.expect_invocation(decision.query.texts)
         if not is_remark:
             conversation.correctable = decision.skill or "", conversation.pending_terms
+            conversation.corrected = []
         if decision.skill:
             conversation.awaited = conversation.awaited if self.is_loaded(decision.skill) else [decision.skill]
             conversation.loaded = list(dict.fromkeys([*conversation.loaded, decision.skill]))

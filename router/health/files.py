@@ -18,7 +18,10 @@ _KEYS = (
     *("name", "description", "when_to_use", "allowed-tools", "argument-hint"),
     *("disable-model-invocation", "user-invocable"),
 )
-_CUT_BY_COMMENT = re.compile(r"^(description|when_to_use):[ \t]+[^\s\"'>|][^\n]*?[ \t](#[^\n]*)", re.MULTILINE)
+_CUT_BY_COMMENT = re.compile(
+    r"^(description|when_to_use):[ \t]*(?:\n[ \t]+|[ \t])[^\s\"'>|#](?:.|\n[ \t])*?(?<=[ \t])(#.*)", re.MULTILINE
+)
+_WHOLE_BLOCK = re.compile(r"---[ \t]*\n(.*?)^---", re.DOTALL | re.MULTILINE)
 # The first that a reason holds gives its remedy.
 _REMEDIES = {
     "shadowed": "Rename or remove one of the two.",
@@ -27,7 +30,8 @@ _REMEDIES = {
     "exactly that name": "Rename the file.",
     "no SKILL.md": "Add a SKILL.md, or move the folder away.",
     "needs quotes": "Put the value in quotes.",
-    "not valid YAML": "Mend that line; putting its value in quotes usually does it.",
+    "not valid YAML": "Mend that line. Any text, quotes included, is safe indented on the line after `KEY: >`.",
+    "blank line": "Delete it.",
     "no frontmatter": "Open the file with ---, name: and description: lines, and a closing ---.",
     "no description": "Add a description: line that says what the skill does and when to use it.",
     "its name": "Give it a name: of lower-case letters, digits and hyphens.",
@@ -49,7 +53,8 @@ def file_findings(scan: Scan, skill_folders: list[str]) -> Iterator[Finding]:
         for problem, remedy in _dropped(skill):
             yield Finding("frontmatter", entry.path, f"{entry.name}: {problem}", remedy)
     for folder in skill_folders:
-        for child in scan.children(folder):
+        is_a_skill = any(entry.path == f"{folder}/SKILL.md" for entry in scan.entries.values())
+        for child in () if is_a_skill else scan.children(folder):
             if child.name.endswith(".md") and child.is_file() and _opens_with_frontmatter(child.path):
                 remedy = f"Move it to {os.path.join(folder, child.name[:-3], 'SKILL.md')}."
                 yield Finding("broken", child.path, "a skill needs a folder of its own", remedy, is_error=True)
@@ -70,6 +75,13 @@ def _dropped(skill: Skill) -> Iterator[tuple[str, str]]:
     for key, comment in _CUT_BY_COMMENT.findall(skill.head):
         if comment.strip() not in str(skill.keys.get(key, comment)):
             yield f"YAML cuts its {key} short at ` #`", "Put the value in quotes."
+    block = _WHOLE_BLOCK.match(skill.head + skill.body[:LONGEST_BODY]) if skill.keys else None
+    if block and "---" in block[1]:
+        line = block[1].partition("---")[0].count("\n") + 2
+        yield (
+            f"Claude Code ends its frontmatter early, at the --- on line {line}",
+            "Use fewer than three dashes there.",
+        )
     if len(skill.description) + len(skill.when_to_use) > LONGEST_DESCRIPTION:
         problem = f"only the first {LONGEST_DESCRIPTION:,} characters of its description are shown to the model"
         yield problem, "Shorten it, and put what triggers it first."

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from router.health.finding import Finding
 from router.hosts import flag
 from router.hosts.agent import Agent
-from router.hosts.hook_file import registrations
+from router.hosts.hook_file import registered_commands, registrations
 from router.hosts.install import discovers, hook_command
 from router.launching import missing_parts, sm_command
 
@@ -29,6 +29,8 @@ def setup_findings(host: Agent) -> Iterator[Finding]:
             )
         elif command != wiring.hook(hook_command(host.name, discovers(command)))["command"]:
             yield Finding("hook", path, "the hook is not the one that this installation would register", init(path))
+        elif missing := [event for event, _ in wiring.events if not registered_commands(path, wiring, event)]:
+            yield Finding("hook", path, f"the hook is not registered for {', '.join(missing)}", init(path))
     if len(hooks) > 1:
         path, is_one_file = hooks[-1][0], hooks[0][0] == hooks[-1][0]
         problem = f"the hook is registered {len(hooks)} times, so it runs more than once"

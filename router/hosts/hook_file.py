@@ -12,9 +12,9 @@ from router.launching import HOOK_MARK
 _REMEDY = "Mend it and try again; nothing was changed."
 
 
-def registered_commands(path: str, wiring: Wiring) -> list[str]:
-    """The router's prompt hooks in one file."""
-    groups = _read(path, wiring).get("hooks", {}).get(wiring.host.prompt_event, [])
+def registered_commands(path: str, wiring: Wiring, event: str = "") -> list[str]:
+    """The router's hooks in one file, for the prompt or for another event."""
+    groups = _read(path, wiring).get("hooks", {}).get(event or wiring.host.prompt_event, [])
     return [hook["command"] for group in groups for hook in _hooks_of(group) if is_ours(hook)]
 
 

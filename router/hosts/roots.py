@@ -1,6 +1,5 @@
 """Folders of skills that were named outright, in place of a host's own."""
 
-import glob
 import os
 
 from router.catalog.scan import Scan
@@ -33,9 +32,11 @@ class Roots(Host):
     def scan(self, opens_files: bool = True) -> Scan:
         scan = Scan(names_from_frontmatter=opens_files)
         for folder in self._folders:
-            is_one_skill = scan.watch(f"{folder}/SKILL.md") and not glob.glob("*/SKILL.md", root_dir=folder)
-            if is_one_skill:
-                scan.add_skill(folder, "user", os.path.basename(folder))
+            if scan.watch(f"{folder}/SKILL.md"):
+                # A skill's own subfolders, such as scripts/, are not broken skills.
+                inner = [child.path for child in scan.children(folder) if scan.watch(f"{child.path}/SKILL.md")]
+                for path in (folder, *inner):
+                    scan.add_skill(path, "user", os.path.basename(path))
             else:
                 scan.add_skills(folder, "user")
         return scan

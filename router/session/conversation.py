@@ -31,9 +31,7 @@ class Conversation:
         self.awaited: list[str] = []  # The skill last named, until the model invokes it.
         self.counted: list[str] = []  # The invocations that `sm stats` has been told of.
         self.uncovered: list[tuple[Task, list[str]]] = []  # Tasks that no skill covered, with their hashed terms.
-        self.asked: list[
-            tuple[Task, set[str]]
-        ] = []  # Tasks that a package was offered for, with the rows that fit.
+        self.asked: list[tuple[Task, set[str]]] = []  # Tasks that got a question, with the rows that fit.
         self.has_offered_new_skill = False
         self.paused = False
         self.is_unattended = False  # Where only the transcript says so.
@@ -49,6 +47,7 @@ class Conversation:
         self.library_digest = ""
         self.last_reason = ""
         self.correctable: tuple[str, list[str]] = ("", [])  # The last real request's pick and hashed terms.
+        self.corrected: list[str] = []  # The skills that `/sm wrong` has counted for that request.
         self.used_tools = False  # Whether the model has set to work on the last request.
         self.pending_terms: list[str] = []  # The hashed request that a skill invoked now would answer.
         self.last_ranking: list[Standing] = []
