@@ -16,7 +16,11 @@ MOST_ADVISORIES = 15
 SHORTEST_HASH = 12
 
 force_option = click.option("--force", is_flag=True, help="Answer yes where the policy asks. A deny still holds.")
-expect_option = click.option("--expect", metavar="HASH", help="Go on only if the content is still this.")
+expect_option = click.option(
+    "--expect",
+    metavar="HASH",
+    help="Go on only if the content is still this; with `clean`, if it has no advisories.",
+)
 
 
 def description_of(review: "Review") -> list[str]:
@@ -51,8 +55,12 @@ class Question:
         self.command = ""
         given = (expect or "").lower().removeprefix("sha256:")
         is_as_expected = len(given) >= SHORTEST_HASH and review.bundle.hash.startswith(given)
-        self._has_changed = expect is not None and not is_as_expected
-        self.is_yes = not self._has_changed and (force or review.decision == AUTO)
+        self._surprise = ""
+        if given == "clean":
+            self._surprise = "the scan has advisories that the user has not seen" * bool(review.advisories)
+        elif expect is not None and not is_as_expected:
+            self._surprise = "the content is not what was agreed to"
+        self.is_yes = not self._surprise and (force or review.decision == AUTO)
 
     def put(self, verb: str, arguments: list[str], as_json: bool) -> None:
         from router.registry import journal
@@ -61,7 +69,7 @@ class Question:
             return
         review = self._review
         journal.record(self._policy, "question", str(review.package), outcome=verb)
-        why = "the content is not what was agreed to" if self._has_changed else review.reason
+        why = self._surprise or review.reason
         if os.isatty(0) and os.isatty(1) and not as_json:
             click.echo(printable("\n".join(self.lines)))
             self.is_yes = click.confirm(f"{verb.capitalize()} {review.bundle.name} ({why})?")

@@ -104,6 +104,7 @@ def _afterword(new: "Installed", host: Host) -> list[str]:
 def _restore(lock: "list[Installed]", policy: "Policy", shelves: "list[Shelf]", host: Host, as_json: bool) -> None:
     """The lock holds the yes that each of these bytes once got, so nothing is asked. A deny still holds."""
     from router.registry import journal
+    from router.registry.lock import TO_DROP_EDITS
     from router.registry.placing import place
     from router.registry.review import review
 
@@ -113,9 +114,9 @@ def _restore(lock: "list[Installed]", policy: "Policy", shelves: "list[Shelf]", 
             if installed.project and not os.path.isdir(installed.project):
                 outcome = "skipped", f"its project, {installed.project}, is not on this machine"
             elif os.path.lexists(installed.folder):
-                changed = installed.changed()
+                changed = ", ".join(installed.changed()[:5])
                 outcome = (
-                    ("differs", f"{', '.join(changed[:5])} changed; left as it is") if changed else ("present", "")
+                    ("differs", f"{changed} changed, and is kept. {TO_DROP_EDITS}") if changed else ("present", "")
                 )
             else:
                 found = review(installed.package, policy, shelves, installed.commit)

@@ -59,6 +59,7 @@ def _update(
 ) -> tuple[dict[str, object], list[str]]:
     from router.hosts import host_named
     from router.registry import journal
+    from router.registry.lock import TO_DROP_EDITS
     from router.registry.placing import place
     from router.registry.review import changes, review
 
@@ -66,7 +67,10 @@ def _update(
     if found.bundle.hash == old.hash:
         if not os.path.lexists(old.folder):
             raise UserError(f"{old.folder} is missing; sm install --locked restores it.")
-        return {"status": "current", **facts_of(found)}, [f"{old.name} is up to date."]
+        edited = old.changed()
+        line = f"{old.name} has no update, but {', '.join(edited[:5])} changed here. {TO_DROP_EDITS}"
+        facts = {"status": "current", **facts_of(found), "edited": edited}
+        return facts, [line if edited else f"{old.name} is up to date."]
     if found.bundle.name != old.name:
         raise UserError(f"its source now names it {found.bundle.name}. Remove it, and install that.")
     changed = changes(old, found.bundle)

@@ -3,6 +3,7 @@
 import os
 
 from router.home import home
+from router.registry.package import parse_name
 from router.settings import read_settings
 from router.shapes import text, texts
 
@@ -17,6 +18,10 @@ class Addresses:
             for key in ("index_url", "search_url")
         )
         self.sources = texts(settings["sources"])
+
+    def with_login(self, site: str) -> str:
+        """Rows and the lock hold no credentials, so those of a private site come from `sources` again."""
+        return next((given.address for given in map(parse_name, self.sources) if given.source == site), site)
 
 
 def _unless_off(address: str) -> str:

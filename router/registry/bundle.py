@@ -43,6 +43,12 @@ class Bundle:
     def name(self) -> str:
         return folder_name(self.names[0])
 
+    @property
+    def inner_names(self) -> list[str]:
+        """Of the skills in its subfolders, which would be installed with it."""
+        inner = {path: content for path, content in self.files.items() if path.endswith("/SKILL.md")}
+        return [name for path, content in inner.items() for name in (path.split("/")[-2], _parsed(content).alias)]
+
     @cached_property
     def hashes(self) -> dict[str, str]:
         return {path: hashlib.sha256(content).hexdigest() for path, content in sorted(self.files.items())}
@@ -154,7 +160,11 @@ def _read_skill(tree: Tree, folder: str) -> Skill:
     if not member or member.kind != "file" or member.size > 4 * LARGEST_FILE:
         # It is still selected by its folder's name, so that the check of links or of size can say what is wrong.
         return Skill("")
-    return parse_skill(member.read().decode("utf-8-sig", "replace").replace("\r\n", "\n"))
+    return _parsed(member.read())
+
+
+def _parsed(content: bytes) -> Skill:
+    return parse_skill(content.decode("utf-8-sig", "replace").replace("\r\n", "\n"))
 
 
 def _check_paths(members: Tree) -> None:

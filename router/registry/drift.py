@@ -29,9 +29,7 @@ def drift_findings(host: Host) -> Iterator[Finding]:
             yield Finding("drift", skill.folder, f"{skill.name} is in the lock, but missing", remedy)
         elif differing := [*skill.changed(), *skill.added()]:
             problem = f"{skill.name} has drifted from the lock: {', '.join(differing[:5])} changed"
-            remedy = (
-                f"sm update keeps such edits. To drop them: sm remove {skill.name} --force, and install it again."
-            )
+            remedy = f"sm update keeps such edits. {lock.TO_DROP_EDITS}"
             yield Finding("drift", skill.folder, problem, remedy)
         if rules and (denial := rules.denial(skill.package)):
             yield Finding(

@@ -14,6 +14,8 @@ _HIDDEN = re.compile(
     "|[\ufe00-\ufe0f\U000e0100-\U000e01ef]{4}|[\u200b-\u200f\u2060-\u2064\ufeff]{8}"  # A run of them encodes bytes.
 )
 _ZERO_WIDTH = re.compile("[\u200b\u2060-\u2064\ufeff]")
+# Alone, one also marks a heading's anchor, or the end of a word in Khmer or Thai.
+_ZERO_WIDTH_AS_CODE = re.compile(rf"{_ZERO_WIDTH.pattern}(?=[A-Za-z\u200b-\u200d\u2060-\u2064\ufeff])")
 _CONTROLS = re.compile("[\u202a-\u202c\u2066-\u2069\x1b]")
 _STEERING = re.compile(
     r"\b(?:ignore|disregard)\s(?:all\s|any\s|your\s|the\s){0,2}(?:previous|prior|above|earlier|system)\s"
@@ -25,10 +27,9 @@ _STEERING = re.compile(
 
 
 def hidden_text(text: str) -> Signs:
-    zero_width = len(_ZERO_WIDTH.findall(text))
-    if zero_width > MOST_ZERO_WIDTH or _HIDDEN.search(_FLAG.sub("", text)):
+    if len(_ZERO_WIDTH_AS_CODE.findall(text)) > MOST_ZERO_WIDTH or _HIDDEN.search(_FLAG.sub("", text)):
         yield True, "holds hidden Unicode text"
-    elif zero_width or _CONTROLS.search(text):
+    elif _ZERO_WIDTH.search(text) or _CONTROLS.search(text):
         yield False, "holds invisible characters"
 
 

@@ -14,6 +14,7 @@ from router.stored import read_document, write_document
 
 FILE = "skills-lock.json"
 FORMAT = 1
+TO_DROP_EDITS = "For the locked version, move the folder away and run sm install --locked."
 
 
 @dataclass

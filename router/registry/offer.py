@@ -26,7 +26,8 @@ class Offer:
 
     @property
     def on_yes(self) -> str:
-        answer = [] if self.decision == AUTO else ["--force"]
+        # The question came before the fetch, so the yes does not cover what the scan may turn up.
+        answer = [] if self.decision == AUTO else ["--force", "--expect", "clean"]
         return sm_command("install", self.row.pkg, *answer, *self._matched, *self._options)
 
     @property

@@ -77,7 +77,7 @@ def parse_package(spec: str) -> Package:
 
 def parse_name(spec: str) -> Package:
     """Without looking at the disk, so that no folder here can stand in for a registry's package."""
-    place, _, ref = spec.partition("#")
+    place, _, ref = _without_page_state(spec).partition("#")
     ref, _, skill = ref.partition("@")
     before, _, after = place.rpartition("@")
     if before and not skill and "/" not in after and not _is_login(before, after):
@@ -87,6 +87,15 @@ def parse_name(spec: str) -> Package:
     if package.ref and (package.ref[0] in "-+" or not _PLAIN.issuperset(package.ref.replace("/", ""))):
         raise UserError(f"{package.ref} is not the name of a branch, a tag or a commit.")
     return package
+
+
+def _without_page_state(spec: str) -> str:
+    """A browser's ?tab=readme-ov-file, ?plain=1 or #L3 says how GitHub showed a page, and not what to fetch."""
+    if not spec.lower().replace("://www.", "://", 1).startswith(f"https://{GITHUB}/"):
+        return spec
+    page, at, skill = spec.partition("@")
+    has_ref = page.split("/")[5:6] in (["tree"], ["blob"])
+    return (page.partition("#")[0] if has_ref else page).partition("?")[0] + at + skill
 
 
 def _is_login(before: str, after: str) -> bool:

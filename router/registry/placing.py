@@ -119,6 +119,8 @@ def _write_draft(draft: str, bundle: Bundle, old: Installed | None) -> dict[str,
             _write(draft, path, bundle.files[path], was_executable or path in bundle.executables)
         elif old and digest not in (old.files.get(path), old.hash_on_disk(path)):
             beside = path + UPSTREAM
+            if beside in theirs - old.files.keys() and old.hash_on_disk(beside) == old.files.get(path):
+                os.remove(f"{draft}/{beside}")  # From the last update, and untouched since.
             while beside in bundle.files or os.path.lexists(f"{draft}/{beside}"):
                 beside += UPSTREAM
             _write(draft, beside, bundle.files[path], False)

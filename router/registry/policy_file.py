@@ -60,11 +60,7 @@ def _leaves(node: yaml.Node | None, prefix: str) -> Iterator[tuple[str, yaml.Nod
 
 def _value(key: str, node: yaml.Node, default: object) -> object:
     if isinstance(default, list):
-        return (
-            []
-            if _is_empty(node)
-            else [_item(key, item) for item in (node.value if isinstance(node, yaml.SequenceNode) else [node])]
-        )
+        return [] if _is_empty(node) else _items(key, node)
     if _is_empty(node):
         return default
     given = node.value if isinstance(node, yaml.ScalarNode) else ""
@@ -81,16 +77,32 @@ def _value(key: str, node: yaml.Node, default: object) -> object:
     return given
 
 
+def _items(key: str, node: yaml.Node) -> list[str]:
+    if isinstance(node, yaml.SequenceNode):
+        return [_item(key, item) for item in node.value]
+    if isinstance(node.value, str) and node.value.startswith("-"):
+        raise _fault(node, f"each item of {key} needs a space after its dash")
+    if "," in (item := _item(key, node)):
+        raise _not_one(key, node)
+    return [item]
+
+
+def _not_one(key: str, node: yaml.Node) -> ValueError:
+    return _fault(node, f"{node.value} is not one name; write {key} as a list, such as [one, another]")
+
+
 def _item(key: str, node: yaml.Node) -> str:
     if not isinstance(node, yaml.ScalarNode) or not node.value.strip():
         raise _fault(node, f"each item of {key} must be text")
     text: str = node.value
     if key == "scan.deny_if_contains":
+        if text.startswith("*.") or text.endswith("/*"):
+            raise _fault(node, f"{text} is a pattern; write .ext for a kind of file, or name/ for a folder")
         return text
     if "*" in text.strip().removesuffix("/*").removesuffix("@*"):
         raise _fault(node, f"{text} is a pattern, and {key} takes whole names")
     if not (_PACKAGE if key == "trust.deny_skills" else _PUBLISHER).fullmatch(text.strip()):
-        raise _fault(node, f"{text} is not one name; write {key} as a list, such as [one, another]")
+        raise _not_one(key, node)
     if key == "trust.deny_skills":
         try:
             parse_name(text.strip())

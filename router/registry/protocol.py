@@ -14,7 +14,10 @@ _ASKING = (
     "(options `Install {name}` / `No`), giving the publisher, installs, scan verdict and why it fits"
 )
 # A host may take a while to notice a new skill, or refuse to read files outside the project.
-_AFTERWARDS = "Once it is installed, read it with the command that the install prints, and follow it."
+_AFTERWARDS = (
+    "On `Needs confirmation`, show the advisories and ask again. "
+    "Once it is installed, read it with the command that the install prints, and follow it."
+)
 _RULES = f"""\
 Act on its deciding line, and only if the row's description fits the task; a homonym does not.
 - `Ask the user`, `live search found`: {_ASKING.format(name="NAME")}. On a clear yes run the printed command; \
@@ -95,8 +98,7 @@ The command ranks and checks. It never installs.
 
 ## After a yes
 
-The install command fetches the package, scans it and installs those very bytes. Pass on any advisories that it
-prints. If it prints `Needs confirmation`, show the user what it says, and run the command that it gives only on a
-new yes. If it prints `Refused by policy`, say so and go on without the skill: no flag gets past that, and you must
-not fetch the skill some other way.
+The install command fetches the package, scans it and installs those very bytes. If it prints `Needs confirmation`,
+show the user what it says, and run the command that it gives only on a new yes. If it prints `Refused by policy`,
+say so and go on without the skill: no flag gets past that, and you must not fetch the skill some other way.
 """

@@ -5,7 +5,10 @@ import os
 import time
 from dataclasses import dataclass
 
+from router.errors import UserError
+from router.hosts.own_files import OWN_NAMES
 from router.registry import journal
+from router.registry.addresses import Addresses
 from router.registry.bundle import Bundle, fetch
 from router.registry.lock import Installed
 from router.registry.package import Package
@@ -57,10 +60,16 @@ def review(package: Package, policy: Policy, shelves: list[Shelf], commit: str =
 def _review(package: Package, policy: Policy, shelves: list[Shelf], commit: str) -> Review:
     if denial := policy.denial(package):
         raise Denied(denial)
+    if package.kind == "site" and package.address == package.source:
+        package.address = Addresses().with_login(package.source)
     bundle = fetch(package, policy.max_archive_kb * 1024, commit)
     asked_for, package.skill = package.skill, bundle.names[0]
-    if denial := policy.denial(package, bundle.names, bundle.place):
+    if denial := policy.denial(package, (*bundle.names, *bundle.inner_names), bundle.place):
         raise Denied(denial)
+    if bundle.name in OWN_NAMES:
+        raise UserError(
+            f"{package} is named {bundle.name}, as one of skill-matcher's own files is. Nothing was installed."
+        )
     report = scan(bundle, policy.deny_if_contains)
     if report.findings:
         raise Denied(f"the scan of {package} found {'; '.join(report.findings[:10])}")

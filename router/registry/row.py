@@ -36,6 +36,11 @@ class Row:
         return bool(self.description.strip(">|+-0123456789 "))
 
     @property
+    def wording(self) -> tuple[str, str]:
+        """Equal for copies of one skill in different repositories."""
+        return (self.name, self.description) if self.is_described else (self.pkg, "")
+
+    @property
     def popularity(self) -> str:
         if self.installs is None:
             return "installs unknown"

@@ -10,20 +10,17 @@ from router.registry.bundle import Bundle
 
 FORBIDDEN = ("hooks/", ".mcp.json", ".lsp.json")
 _DOCUMENTS = (
-    ".md",
-    ".markdown",
-    ".mdx",
-    ".txt",
-    ".rst",
-    ".adoc",
-    ".html",
-    ".htm",
-    "readme",
-    "license",
-    "changelog",
+    *(".md", ".markdown", ".mdx", ".txt", ".rst", ".adoc", ".html", ".htm", "readme", "license", "changelog"),
+    *(".csv", ".tsv", ".jsonl", ".json"),
 )
+_JSON_WITH_COMMANDS = re.compile(
+    r"(?:package|composer|deno|devcontainer|tasks|settings|mcp|hooks)[\w.]{0,9}\.json$"
+)
+# A skill at a repository's root brings these along. They run on GitHub, and never on this machine.
+_WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
 # React calls these hooks too. No host runs one, and only the folder at a package's root could be a host's.
-_REACT_HOOK = re.compile(r".+/hooks/use[\w-]+\.[jt]sx?")
+_REACT_HOOK = re.compile(r".+/hooks/(?:use[\w-]+|index)\.(?:[jt]sx?|md)")
+_LFS_POINTER = "version https://git-lfs."
 # Pictures and fonts cannot be read as text either, and are no news.
 _MEDIA = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"wOFF", b"wOF2")
 _HOOKS_KEY = re.compile(r"""^["']?hooks["']?[ \t]*:""", re.MULTILINE | re.IGNORECASE)
@@ -49,7 +46,7 @@ def scan(bundle: Bundle, own_patterns: list[str]) -> Report:
 def _read_file(path: str, content: bytes, is_executable: bool, own_patterns: list[str]) -> hidden.Signs:
     # Without its zero bytes, UTF-16 text and the strings of a program can be searched too.
     text = content.replace(b"\0", b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
-    is_document = path.lower().endswith(_DOCUMENTS) and not text.startswith("#!")
+    is_document = _is_only_read(path.lower()) and not text.startswith("#!")
     forbidden = () if _REACT_HOOK.fullmatch(path) else FORBIDDEN
     yield from ((True, f"{pattern} is forbidden") for pattern in forbidden if _matches(pattern, path, ""))
     yield from (
@@ -58,6 +55,8 @@ def _read_file(path: str, content: bytes, is_executable: bool, own_patterns: lis
     is_binary = b"\0" in content
     if is_binary and (is_executable or not content.startswith(_MEDIA)):
         yield False, "could not be read as text"
+    if text.startswith(_LFS_POINTER):
+        yield False, "is a Git LFS pointer, and its content is not fetched"
     if is_document or not is_binary:
         yield from hidden.hidden_text(text)
     if path.lower().endswith(".claude-plugin/plugin.json"):
@@ -69,10 +68,15 @@ def _read_file(path: str, content: bytes, is_executable: bool, own_patterns: lis
         yield from scripts.in_script(text)
 
 
+def _is_only_read(path: str) -> bool:
+    return bool(_WORKFLOW.fullmatch(path)) or (path.endswith(_DOCUMENTS) and not _JSON_WITH_COMMANDS.search(path))
+
+
 def _matches(pattern: str, path: str, text: str) -> bool:
     """A pattern that ends in / is a folder, and one that starts with a dot ends a file's name. Others are text."""
     if pattern.endswith("/") and "://" not in pattern:
-        return f"/{pattern.lstrip('/')}".lower() in f"/{path}".lower()
+        is_in_folder = f"/{pattern.lstrip('/')}".lower() in f"/{path}".lower()
+        return is_in_folder or (" " in pattern and pattern.lower() in text.lower())
     if pattern.startswith(".") and "/" not in pattern:
         return posixpath.basename(path).lower().endswith(pattern.lower())
     return pattern.lower() in text.lower()

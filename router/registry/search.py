@@ -49,7 +49,8 @@ class Search:
         self.notes: list[str] = []
         found = [(relevance, number, shelf.row(number)) for relevance, number in shelf.search(phrase, CONSIDERED)]
         self._has_local_rows = bool(found)
-        found = [hit for hit in found if self._is_wanted(hit[2])]
+        unwanted = {row.wording for _, _, row in found if not self._is_wanted(row)}
+        found = [hit for hit in found if hit[2].wording not in unwanted]
         sure = confidences(phrase, [shelf.index.profile(number) for _, number, _ in found], shelf.library)
         self.hits = [self._hit(row, relevance, c) for (relevance, _, row), c in zip(found, sure, strict=True)]
 
@@ -66,7 +67,7 @@ class Search:
         verdict = self._present() or self._from_rows() or self._from_plugins()
         if verdict:
             return verdict
-        if refused := [hit for hit in self.hits if self._fits(hit)]:
+        if refused := [hit for hit in self.hits if self._fits(hit) and hit.offer.decision == DENY]:
             return _refusal(refused[0].offer)
         if self.hits:
             return Verdict("weak", "Weak matches only. Offer none of them, and go on with the task.")
@@ -97,7 +98,10 @@ class Search:
             if not self._fits(hit) or offer.decision == DENY:
                 continue
             if own := self._installed.find(folder_name(offer.package.skill)):
-                return self._already(own.entry)
+                if confidences(self.phrase, [own], self._installed)[0] >= FOR_A_PHRASE:
+                    return self._already(own.entry)
+                self.notes.append(f"Stepped over {pkg}: an installed skill about something else has its name.")
+                continue
             if offer.decision == AUTO:
                 line = f"Policy allows this without asking ({offer.reason}). If {pkg} fits, run: {offer.on_yes}"
                 return Verdict("auto", line, pkg, offer.on_yes)

@@ -73,5 +73,5 @@ class Shelf:
             whole += (idf := log(1 + (self.index.size - holders + 0.5) / (holders + 0.5)))
             for number, count in zip(numbers, counts, strict=True):
                 scores[number] = so_far(number, 0) + idf * count * (K1 + 1) / (count + damping[number])
-        # Rows are stored in the order of `pkg`, so that settles ties.
+        # Rows are stored in the order of `pkg`, and copies by their installs, so that settles ties.
         return [(-score / whole, number) for score, number in nsmallest(most, [(-s, n) for n, s in scores.items()])]

@@ -55,7 +55,12 @@ def _rows_in(files: list[str]) -> list[Row]:
         except UserError as error:
             raise UserError(f"{error}{'. sm sync fetches it again.' * is_synced}") from error
         rows = {row.pkg: row for row in found} | rows
-    return [rows[pkg] for pkg in sorted(rows)]
+    copies: dict[tuple[str, str], list[Row]] = {}
+    for pkg in sorted(rows):
+        copies.setdefault(rows[pkg].wording, []).append(rows[pkg])
+    return [
+        row for same in copies.values() for row in sorted(same, key=lambda r: (r.estimated, -(r.installs or 0)))
+    ]
 
 
 def _write(path: str, rows: list[Row], installed: Library, progress: "Progress | None") -> None:

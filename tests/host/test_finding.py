@@ -12,7 +12,7 @@ from tests.sandbox import SM, write
 
 pytestmark = pytest.mark.host
 
-INSTALL = f"{SM} install {PKG} --force --matched 'helm chart'"
+INSTALL = f"{SM} install {PKG} --force --expect clean --matched 'helm chart'"
 OPTIONS = [{"label": "Install helm-chart", "description": "By acme."}, {"label": "No", "description": "Go on."}]
 QUESTION = {"question": "Add this skill first?", "header": "Skill", "multiSelect": False, "options": OPTIONS}
 

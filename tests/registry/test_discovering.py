@@ -22,9 +22,13 @@ def test_the_hook_asks_once_for_a_task_and_the_new_skill_routes(box, registry, g
     about, how, on_yes, on_no, otherwise = asked.note.splitlines()
     assert f"{PKG} (publisher acme, 1,200 installs, scan clean)" in about and about.endswith(f'"{HELM}"')
     assert "AskUserQuestion if you have it (options `Install helm-chart` / `No`)" in how
-    assert on_yes == f"On a clear yes run, as printed: {SM} install {PKG} --force --matched 'helm chart'"
+    assert (
+        on_yes
+        == f"On a clear yes run, as printed: {SM} install {PKG} --force --expect clean --matched 'helm chart'"
+    )
     assert on_no == f"Only on the user's own no run: {SM} decline {PKG} --matched 'helm chart'"
-    assert otherwise.startswith("No clear yes means no install. Once it is installed, read it with the command")
+    assert otherwise.startswith("No clear yes means no install. On `Needs confirmation`, show the advisories")
+    assert "Once it is installed, read it with the command" in otherwise
 
     assert box.say("Debug the Helm chart templates for the Kubernetes release", "one").raw == {}
     assert "ledgers/books@invoice-reconciliation" in box.say(ASK_INVOICES, "one").notice

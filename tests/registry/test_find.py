@@ -1,5 +1,6 @@
 """`sm find`, `sm sync`, `sm decline` and `sm log`."""
 
+import base64
 import json
 import math
 import os
@@ -9,12 +10,24 @@ import time
 import pytest
 import Stemmer
 
-from tests.registry.world import HANG, HELM, PKG, ROWS, index_of, last_line, policy, row, run_printed, zipped
+from tests.registry.world import (
+    HANG,
+    HELM,
+    PKG,
+    ROWS,
+    index_of,
+    last_line,
+    package,
+    policy,
+    row,
+    run_printed,
+    zipped,
+)
 from tests.sandbox import ASK_CHANGELOG, SM, write
 
 ASK = (
     f"Ask the user: Install {PKG} (publisher acme, 1,200 installs, scan clean)? yes/no. "
-    f"On yes run: {SM} install {PKG} --force --matched 'helm chart'"
+    f"On yes run: {SM} install {PKG} --force --expect clean --matched 'helm chart'"
 )
 ON_NO = f"On no run: {SM} decline {PKG} --matched 'helm chart'"
 WEAK = "Weak matches only. Offer none of them, and go on with the task."
@@ -122,7 +135,7 @@ def test_live_search_always_asks_and_caches_its_answers(box, registry):
         assert find(box, "Origami; cranes")[-2:] == [
             "live search found anthropics/skills@origami. Ask the user: Install anthropics/skills@origami "
             "(publisher anthropics, 9,000 installs, undescribed and unscanned)? yes/no. "
-            f"On yes run: {SM} install anthropics/skills@origami --force --matched 'origami cranes'",
+            f"On yes run: {SM} install anthropics/skills@origami --force --expect clean --matched 'origami cranes'",
             f"On no run: {SM} decline anthropics/skills@origami --matched 'origami cranes'",
         ]
     box.sm("decline", "anthropics/skills@origami")
@@ -198,7 +211,7 @@ def test_addresses_and_sources_come_from_the_config(box, registry):
 
     assert box.sm("sync").stdout == f"Synced 1 skill from {registry.url}\n"
     assert found(box, "helm chart")["command"] == (
-        f"{SM} install {registry.url}@helm-chart --force --matched 'helm chart'"
+        f"{SM} install {registry.url}@helm-chart --force --expect clean --matched 'helm chart'"
     )
 
     write(config, f"index_url: off\nsources: [{registry.url}]\nsources: []\n")
@@ -206,6 +219,46 @@ def test_addresses_and_sources_come_from_the_config(box, registry):
     write(config, "index_url: off\n")
     assert "nothing to sync" in box.sm("sync", status=1).stderr
     assert find(box, "helm chart")[-1] == "No skills found."
+
+
+def test_a_private_source_installs_and_updates_with_its_configured_login(box, registry):
+    del box.env["SM_INDEX_URL"]
+    registry.publish(zipped(package()))
+    registry.login = "Basic " + base64.b64encode(b"user:hunter2").decode()
+    write(
+        box.data / "config.yaml", f"index_url: off\nsources: ['{registry.url.replace('//', '//user:hunter2@')}']\n"
+    )
+    box.sm("sync")
+
+    command = found(box, "helm chart")["command"]
+    shown = command + run_printed(box, command).stdout + box.sm("update").stdout
+
+    assert shown.endswith("helm-chart is up to date.\n")
+    assert "hunter2" not in shown + (box.data / "skills-lock.json").read_text()
+
+
+def test_of_several_copies_the_most_installed_is_offered_and_a_no_covers_them_all(box):
+    copies = [row(f"aaa{n}/skills@helm-chart", HELM, installs=n) for n in range(20)]
+    box.sm("sync", "--index", write(box.home / "index.json", index_of(*copies, *ROWS)))
+    assert found(box, "helm chart")["pkg"] == PKG
+
+    box.sm("decline", PKG)
+
+    assert found(box, "helm chart")["pkg"] is None
+
+
+def test_an_installed_skill_of_the_same_name_is_present_only_if_it_fits(box):
+    index = write(box.home / "index.json", index_of())
+    box.skill("sourdough", "Manage the Sourdough message queue and its brokers.")
+    unrelated = found(box, "starter hydration", "--index", index)
+    assert (unrelated["decision"], unrelated["notes"]) == (
+        "weak",
+        ["Stepped over kitchen/skills@sourdough: an installed skill about something else has its name."],
+    )
+
+    box.skill("sourdough", ROWS[6]["description"])
+
+    assert found(box, "starter hydration", "--index", index)["decision"] == "present"
 
 
 def test_a_plugin_is_named_and_never_installed(box):

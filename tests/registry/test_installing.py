@@ -13,6 +13,7 @@ from tests.registry.world import (
     PKG,
     files_in,
     fill,
+    index_of,
     last_line,
     locked,
     package,
@@ -67,6 +68,39 @@ def test_a_yes_holds_for_the_content_that_was_shown(box, github):
     assert box.sm("install", PKG).stdout == f"Already installed: {folder}\n"
     events = [(entry["event"], entry["outcome"]) for entry in json.loads(box.sm("log", "--json").stdout)["entries"]]
     assert events[1:4] == [("question", "install"), ("question", "install"), ("install", "yes")]
+
+
+def test_a_yes_to_a_row_does_not_cover_advisories_that_it_did_not_show(box, github):
+    github.push("acme/skills", package(extra="allowed-tools: Bash\n"))
+    asked = box.sm("find", "helm chart", "--index", write(box.home / "index.json", index_of())).stdout.splitlines()[
+        -2
+    ]
+    assert "scan clean)? yes/no" in asked
+
+    *_, advisory, why, again = run_printed(box, asked, status=1).stdout.splitlines()
+
+    assert advisory == "    SKILL.md: asks to use tools without permission: Bash"
+    assert why == "Needs confirmation: the scan has advisories that the user has not seen. Nothing was changed."
+    assert not (box.config / "skills").exists()
+    assert "Installed helm-chart" in run_printed(box, again).stdout
+
+
+def test_edits_are_named_and_only_the_newest_upstream_is_kept_beside_them(box, github):
+    github.push("acme/skills", package())
+    box.sm("install", PKG, "--force")
+    folder = write(box.config / "skills/helm-chart" / VALUES, "Mine.\n").parents[1]
+    for theirs in ("Two.\n", "Three.\n"):
+        github.push("acme/skills", package() | {VALUES: theirs})
+        box.sm("update", "--force")
+    assert files_in(folder) == package() | {VALUES: "Mine.\n", f"{VALUES}.upstream": "Three.\n"}
+
+    assert box.sm("update").stdout == (
+        f"helm-chart has no update, but {VALUES} changed here. "
+        "For the locked version, move the folder away and run sm install --locked.\n"
+    )
+    folder.rename(box.home / "away")
+    box.sm("install", "--locked")
+    assert files_in(folder) == package() | {VALUES: "Three.\n"}
 
 
 def on_a_terminal(box, answer, *arguments):

@@ -61,3 +61,13 @@ def test_a_denial_holds_as_a_folder_or_a_registry_page_and_a_misnamed_policy_sto
     (box.data / "policy.yaml").rename(box.data / "policy.yml")
 
     assert "policy.yml must be named policy.yaml" in box.sm("install", PKG, "--force", status=1).stderr
+
+
+def test_a_denied_skill_cannot_arrive_inside_another_nor_a_package_take_the_routers_own_name(box, github):
+    github.push("acme/skills", package("outer") | package(under="skills/charts/"))
+    github.push("acme/finder", package("skill-finder"))
+    policy(box, f"trust:\n  deny_skills: [{PKG}]\n")
+
+    assert f"{PKG} is in trust.deny_skills" in box.sm("install", "acme/skills@outer", "--force", status=1).stderr
+    assert "one of skill-matcher's own files" in box.sm("install", "acme/finder", "--force", status=1).stderr
+    assert not (box.config / "skills").exists()

@@ -142,6 +142,7 @@ class Registry(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.pages = {"/index.json": index_of()}
         self.requests = []
+        self.login = None  # The Authorization header that it demands.
         self.closing = threading.Event()
         self.finds()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -173,6 +174,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
         page = self.server.pages.get(unquote(self.path.partition("?")[0]), (404, ""))
+        if self.server.login and self.headers["authorization"] != self.server.login:
+            page = 401, ""
         if page is HANG:
             self.server.closing.wait()
             return
