@@ -17,14 +17,17 @@ def scan_one(path: str, text: str) -> Report:
     return scan(Bundle(Skill(""), ("example",), "", files={path: text.encode()}), [])
 
 
+def _report(title: str, reports: list[Report]) -> None:
+    passed = [report for report in reports if not report.findings]
+    advised = sum(bool(report.advisories) for report in passed)
+    print(f"{title}: {len(reports) - len(passed)} of {len(reports)} denied, and {advised} more with an advisory")
+
+
 def main(folder: Path) -> None:
-    reports = [scan_one("SKILL.md", skill["text"]) for skill in read_skills(folder)]
-    denied, advised = (sum(bool(vars(report)[kind]) for report in reports) for kind in ("findings", "advisories"))
-    print(f"Public skills: {denied} of {len(reports)} denied, {advised} with an advisory")
+    _report("Public skills", [scan_one("SKILL.md", skill["text"]) for skill in read_skills(folder)])
     cases = json.loads(Path(__file__).with_name("script_check.json").read_bytes())
     for title, is_harmful in (("Harmful", True), ("Benign", False)):
-        found = [bool(scan_one(c["path"], c["text"]).findings) for c in cases if c["deny"] == is_harmful]
-        print(f"{title} scripts: {sum(found)} of {len(found)} denied")
+        _report(f"{title} scripts", [scan_one(c["path"], c["text"]) for c in cases if c["deny"] == is_harmful])
 
 
 if __name__ == "__main__":
