@@ -74,9 +74,10 @@ def test_paraphrases_are_repeats(shared, requests):
     [
         [LETTERS[0], "try again", "try again"],
         [LETTERS[0], "No, write a cover letter for the porter job", "Write the cover letter for that job again"],
+        ["Write a regex that matches emails", "The regex fails on plus signs", "Your regex also matches spaces"],
         [LETTERS[0], GIFS[0], MEALS[0]],
     ],
-    ids=["retries", "corrections", "different tasks"],
+    ids=["retries", "corrections", "complaints", "different tasks"],
 )
 def test_what_is_no_repeat(shared, requests):
     assert notices(shared, requests) == ["", "", ""]

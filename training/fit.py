@@ -7,9 +7,6 @@ of evidence is left out. Neither writes anything. The "check" suites are never p
 """
 
 import argparse
-import json
-import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -24,6 +21,7 @@ from router.scoring.decision import HINT
 from training.figures import Weights, outcome, print_figures
 from training.phrasing import fit_phrasing
 from training.trials import QUIET, Trial, run_trials
+from training.weights_file import write_weights
 
 Array = NDArray[np.float64]
 # Log-odds of being right per point: even at 5, better than nine in ten at 7.
@@ -159,18 +157,9 @@ def main() -> None:
             others = fit([t for t in fitted if t.suite != suite and t.case["message"] not in unseen])
             outcomes += [outcome(trial, *others) for trial in fitted if trial.suite == suite]
     elif not arguments.without:
-        _write(weights, phrasing)
+        weights_module.WEIGHTS, weights_module.PHRASING = weights, phrasing
+        write_weights(weights_module, "training/fit.py", ("WEIGHTS", "PHRASING"))
     print_figures(outcomes)
-
-
-def _write(weights: Weights, phrasing: dict[str, float]) -> None:
-    Path(weights_module.__file__).write_text(
-        '"""The fitted curves, and the weights of function words. Written by training/fit.py; do not edit."""\n\n'
-        f"WEIGHTS: dict[str, dict[str, float]] = {json.dumps(weights)}\n"
-        f"PHRASING: dict[str, float] = {json.dumps(phrasing)}\n",
-        encoding="utf-8",
-    )
-    subprocess.run([sys.executable, "-m", "ruff", "format", "--quiet", weights_module.__file__], check=True)
 
 
 if __name__ == "__main__":

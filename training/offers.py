@@ -30,6 +30,7 @@ from router.scoring.curves import Candidate
 from router.scoring.match import Evidence, Match
 from router.scoring.query import Context, Query
 from training.suites import Row, read_skills, read_suites
+from training.weights_file import write_weights
 
 HERE = Path(__file__).parent
 Example = tuple[Evidence, bool]
@@ -109,11 +110,7 @@ def main(folder: Path, home: Path) -> None:
     )
     labelled = [json.loads(line) for line in (HERE / "offers.jsonl").read_text("utf-8").splitlines()]
     weights.PHRASE, weights.MESSAGE = map(fit, examples(shelf, labelled, unwanted[::2]))
-    curves = (
-        f"{name}: dict[str, float] = {json.dumps(vars(weights)[name], indent=4)[:-2]},\n}}\n"
-        for name in ("PHRASE", "MESSAGE")
-    )
-    Path(weights.__file__).write_text('"""Written by training/offers.py."""\n\n' + "".join(curves))
+    write_weights(weights, "training/offers.py", ("PHRASE", "MESSAGE"))
     check = json.loads((HERE / "offers_check.json").read_bytes())
     wanted = [
         c["message"]

@@ -9,7 +9,7 @@ from router.registry.package import folder_name
 from router.registry.row import Row
 from router.registry.shelf import copies, open_shelf
 from router.scoring.query import Query
-from router.scoring.recurrence import Task, likeness, task_of
+from router.scoring.recurrence import Task, goes_on_with, task_of
 
 MOST_QUESTIONS = 3
 
@@ -29,7 +29,7 @@ def suggest_package(request: Request, query: Query, turn: Turn) -> Reply | None:
     # A task goes on over several messages, and each may find another row.
     task, names = task_of(request, query, turn.gate.past_use.hash), {row.name for row in rows}
     if any(
-        names & earlier_names or likeness(Task(**earlier), task) >= 0
+        names & earlier_names or goes_on_with(Task(**earlier), task)
         for earlier, earlier_names in conversation.asked
     ):
         return None

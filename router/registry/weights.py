@@ -1,4 +1,4 @@
-"""Written by training/offers.py."""
+"""Fitted weights. Written by training/offers.py; do not edit."""
 
 PHRASE: dict[str, float] = {
     "bias": -3.189,

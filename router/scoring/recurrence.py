@@ -1,10 +1,11 @@
-"""Whether requests are the same kind of task. training/repeats.py fits the weights and measures them."""
+"""Whether three requests are the same kind of task, and not one task being refined. training/repeats.py fits it."""
 
-from math import hypot
+from math import hypot, log1p
 
 from router.language.request import Request
 from router.language.terms import stems
 from router.language.wordlists import entries, phrase_length
+from router.scoring import recurrence_weights
 from router.scoring.manner import phrasing_score
 from router.scoring.query import Query
 from router.scoring.weights import PHRASING
@@ -13,21 +14,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-WEIGHTS = {
-    "bias": -1.53,
-    "subject": 5.94,
-    "pairs": 0.94,
-    "verb": 0.49,
-    "other_verb": -1.27,
-    "points_back": -2.41,
-    "phrasing": 1.1,
-}
-# The mean log-odds of three pairs, and the weakest pair's.
-SAME_KIND, WEAKEST_LINK = 0.7, -1.5
+# In log-odds. It keeps offers on real turns well under one in 200.
+SAME_KIND = 0.25
+SAME_SUBJECT = 0.15
 MOST_STEMS, MOST_CONCEPTS = 24, 5
-SHORT = 8  # In stems.
-# A task is compared with this many before it.
-WINDOW = 20
+# A task is compared with this many before it, and joined with the closest few of those.
+WINDOW, CLOSEST = 20, 6
 
 
 class Task:
@@ -36,84 +28,105 @@ class Task:
     def __init__(
         self,
         stems: frozenset[str],
-        pairs: frozenset[str],
-        verb: str,
+        frame: frozenset[str],
+        opener: str,
         pointed_at: frozenset[str],
         concepts: dict[int, float],
-        phrasing: float,
+        manner: dict[str, float],
     ) -> None:
-        self.stems, self.pairs, self.verb = stems, pairs, verb  # All hashed.
+        self.stems = stems  # Every word here is hashed.
+        self.opener = opener  # The first stem.
+        self.frame = frame  # The function words.
         self.pointed_at = pointed_at  # The stems that follow "the".
         self.concepts = concepts  # A unit vector.
-        self.phrasing = phrasing  # How much it reads as a task.
-
-    @property
-    def main_concept(self) -> int | None:
-        return max(self.concepts, key=self.concepts.__getitem__, default=None)
+        self.manner = manner  # Whether it reads as a new request or as a follow-up.
 
 
 def is_correction(request: Request) -> bool:
     """A retry, a correction, or a pointer at work in hand."""
     words = request.words[:100]
-    return words[:1] in (["no"], ["not"]) or any(phrase_length("correcting", words, at) for at in range(len(words)))
+    return words[:1] in (["no"], ["not"]) or _holds("correcting", words)
+
+
+def _holds(wordlist: str, words: list[str]) -> bool:
+    return any(phrase_length(wordlist, words, at) for at in range(len(words)))
 
 
 def task_of(request: Request, query: Query, hashed: "Callable[[str], str]") -> Task:
-    words = request.words[:100]
-    start = next((at for at, word in enumerate(words) if word not in entries("chat")), 0)
-    pointed_at = [word for before, word in zip(words, words[1:], strict=False) if before in ("the", "that")]
+    said = request.words[:100]
+    words = said[next((at for at, word in enumerate(said) if word not in entries("chat")), 0) :]
+    pointed_at = [word for before, word in zip(words, words[1:], strict=False) if before in ("the", "your")]
     strongest = sorted(query.concepts, key=query.concepts.__getitem__, reverse=True)[:MOST_CONCEPTS]
     length = hypot(*map(query.concepts.__getitem__, strongest))
     return Task(
         frozenset([hashed(term.text) for term in query.stems[:MOST_STEMS]]),
-        frozenset([hashed(term.text) for term in query.pairs[:MOST_STEMS]]),
-        hashed(query.verb) if query.verb else "",
+        frozenset(map(hashed, entries("stop").intersection(said))),
+        hashed("".join(stems(words)[:1])),
         frozenset(map(hashed, stems(pointed_at))),
         {concept: query.concepts[concept] / length for concept in strongest},
-        phrasing_score(words[start:], PHRASING),
+        {
+            "phrasing": min(1, phrasing_score(words, PHRASING)),
+            "newness": phrasing_score(said, recurrence_weights.NEWNESS),
+            "orders": not entries("task_verbs").isdisjoint(words[:1]),
+            "continues": _holds("continuing", said),
+        },
     )
 
 
-def evidence(earlier: Task, later: Task) -> dict[str, float]:
+def _pair_evidence(earlier: Task, later: Task) -> dict[str, float]:
     shared = earlier.stems & later.stems
     by_words = len(shared) / ((len(earlier.stems) * len(later.stems)) ** 0.5 or 1)
     by_concepts = sum([weight * later.concepts.get(concept, 0) for concept, weight in earlier.concepts.items()])
-    shares_verb = earlier.verb in shared or later.verb in shared
     return {
-        "bias": 1,
+        "concepts": by_concepts,
         "subject": max(by_words**2, by_concepts),
-        "pairs": not earlier.pairs.isdisjoint(later.pairs),
-        "verb": shares_verb,
-        "other_verb": bool(earlier.verb and later.verb) and not shares_verb,
+        "frame": len(earlier.frame & later.frame) / (len(earlier.frame | later.frame) + 1),
+        # "Letter needs a date" speaks of what was made.
+        "opens_with_object": later.opener in shared and later.opener != earlier.opener,
         # "Cut the letter" goes on with one piece of work, where "write a letter" starts another.
         "points_back": not shared.isdisjoint(later.pointed_at),
-        "phrasing": min(1, earlier.phrasing) + min(1, later.phrasing),
+        "turns_definite": not shared.isdisjoint(later.pointed_at - earlier.pointed_at),
+        "other_input": log1p(min(len(later.stems - earlier.stems), len(earlier.stems - later.stems))),
     }
 
 
-def likeness(earlier: Task, later: Task) -> float:
-    """The log-odds that two requests are of one kind."""
-    if earlier.stems.isdisjoint(later.stems) and earlier.concepts.keys().isdisjoint(later.concepts):
-        return 2 * WEAKEST_LINK
-    return sum([WEIGHTS[name] * value for name, value in evidence(earlier, later).items()])
+def evidence(first: Task, second: Task, third: Task) -> dict[str, float]:
+    pairs = [_pair_evidence(first, second), _pair_evidence(first, third), _pair_evidence(second, third)]
+    shares_wording = (
+        first.opener == second.opener == third.opener and len(first.stems & second.stems & third.stems) > 1
+    )
+    is_template = shares_wording and len({first.stems, second.stems, third.stems}) == 3
+    found = {name: sum([pair[name] for pair in pairs]) / 3 for name in pairs[0]}
+    return {
+        "bias": 1,
+        **found,
+        # One wording with another input each time, in which "the" is part of the wording.
+        "template": is_template,
+        "points_back": 0 if is_template else found["points_back"],
+        **{f"first_{name}": value for name, value in first.manner.items()},
+        **{name: (value + third.manner[name]) / 2 for name, value in second.manner.items()},
+    }
+
+
+def goes_on_with(earlier: Task, later: Task) -> bool:
+    found = _pair_evidence(earlier, later)
+    return found["subject"] >= SAME_SUBJECT or bool(found["points_back"])
+
+
+def candidates(earlier: list[Task], task: Task) -> list[tuple[int, int]]:
+    """The positions of two earlier tasks that have something in common with each other and with this one."""
+    subjects = {at: _pair_evidence(other, task)["subject"] for at, other in enumerate(earlier)}
+    closest = sorted(filter(subjects.get, subjects), key=subjects.__getitem__)[-CLOSEST:]
+    pairs = [(first, second) for first in closest for second in closest if first < second]
+    return [(one, two) for one, two in pairs if _pair_evidence(earlier[one], earlier[two])["subject"]]
 
 
 def two_alike(earlier: list[Task], task: Task) -> list[int]:
     """The positions of two earlier tasks that make three of a kind with this one, or none."""
-    near = [(found, at) for at, other in enumerate(earlier) if (found := likeness(other, task)) >= WEAKEST_LINK]
-    triples = [
-        ((one + two + between) / 3, [first, second])
-        for one, first in near
-        for two, second in near
-        if first < second and (between := likeness(earlier[first], earlier[second])) >= WEAKEST_LINK
-    ]
-    mean, positions = max(triples, default=(0, []))
-    return positions if mean >= SAME_KIND else _two_plainly_alike(earlier, task)
 
+    def log_odds(first: int, second: int) -> float:
+        found = evidence(earlier[first], earlier[second], task)
+        return sum([recurrence_weights.TRIPLE[name] * value for name, value in found.items()])
 
-def _two_plainly_alike(earlier: list[Task], task: Task) -> list[int]:
-    """Short requests need no weighing when all three have the same main concept, or the same two words together."""
-    short = [(at, other) for at, other in enumerate(earlier) if max(len(other.stems), len(task.stems)) <= SHORT]
-    groups = [[at for at, other in short if pair in other.pairs] for pair in sorted(task.pairs)]
-    groups.append([at for at, other in short if task.concepts and other.main_concept == task.main_concept])
-    return next((group[-2:] for group in groups if len(group) > 1), [])
+    best, positions = max([(log_odds(*pair), [*pair]) for pair in candidates(earlier, task)], default=(0, []))
+    return positions if best >= SAME_KIND else []

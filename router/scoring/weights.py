@@ -1,4 +1,4 @@
-"""The fitted curves, and the weights of function words. Written by training/fit.py; do not edit."""
+"""Fitted weights. Written by training/fit.py; do not edit."""
 
 WEIGHTS: dict[str, dict[str, float]] = {
     "trigger": {
