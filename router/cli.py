@@ -49,9 +49,10 @@ class _Commands(click.Group):
                     [(f"{name:10}", _command(name).get_short_help_str(120)) for name in names.split()]
                 )
 
-    def invoke(self, ctx: click.Context) -> object:
+    def invoke(self, ctx: click.Context) -> None:
         try:
-            return super().invoke(ctx)
+            super().invoke(ctx)
+            sys.stdout.flush()  # Here, where click takes a closed pipe quietly.
         except BrokenPipeError:
             raise
         except (UserError, OSError) as error:

@@ -35,6 +35,16 @@ def read_or_empty(path: str) -> bytes:
         return file.read()
 
 
+def check_writable(paths: list[str]) -> None:
+    """For a change to several files, which should not stop halfway."""
+    for path in paths:
+        folder = os.path.dirname(os.path.realpath(path))
+        while not os.path.exists(folder):
+            folder = os.path.dirname(folder)
+        if not os.access(folder, os.W_OK):
+            raise UserError(f"{path} cannot be written, since {folder} is read-only. Nothing was changed.")
+
+
 def write_atomically(path: str, content: bytes) -> None:
     """Replaces the file that `path` leads to, keeping any links to it and its permissions."""
     target = os.path.realpath(path)

@@ -134,10 +134,26 @@ def test_a_full_disk_loses_nothing(box):
     assert box.say(ODD).skill == "changelog"
 
 
-def test_a_read_only_home_still_routes(box):
+def require_mount_namespaces():
     if subprocess.run(["sh", "-c", "unshare -rm true"], capture_output=True).returncode:
         assert not os.environ.get("SM_REQUIRE_HOST"), "mount namespaces are not available"
         pytest.skip("needs a mount namespace (unshare -rm)")
+
+
+def test_a_read_only_file_stops_init_before_it_changes_anything(box):
+    require_mount_namespaces()
+    managed = write(box.home / "managed/GEMINI.md", "Mine.\n")
+    (box.home / ".gemini").mkdir()
+    (memory := box.home / ".gemini/GEMINI.md").symlink_to(managed)
+    freeze = 'mount --bind "$0" "$0" && mount -o remount,bind,ro "$0" && exec "$@"'
+    box.command = ["unshare", "-rm", "sh", "-c", freeze, str(managed.parent), *box.command]
+
+    assert f"{memory} cannot be written" in box.sm("init", "--host", "gemini", status=1).stderr
+    assert list(memory.parent.iterdir()) == [memory]
+
+
+def test_a_read_only_home_still_routes(box):
+    require_mount_namespaces()
     freeze = 'mount --bind "$HOME" "$HOME" && mount -o remount,bind,ro "$HOME" && ! test -w "$HOME"'
 
     assert shell(box, freeze, prefix=("unshare", "-rm")).skill == "changelog"

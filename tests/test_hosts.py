@@ -123,6 +123,7 @@ def test_the_default_host(box, host):
         ("codex", "hooks.json", "{ // Codex takes no comments\n}"),
         ("codex", "hooks.json", '{"hooks": []}'),
         ("codex", "skills/sm/SKILL.md", "My own skill."),
+        ("codex", "../.agents/skills/sm/SKILL.md", "My own skill."),
         ("gemini", "settings.json", '{"a": 1,}'),
         ("gemini", "settings.json", '{"a": 1 /* unclosed }'),
         ("gemini", "settings.json", b'{"a": "caf\xe9"}'),
@@ -130,7 +131,7 @@ def test_the_default_host(box, host):
     ],
 )
 def test_what_cannot_be_edited_safely_stops_everything(box, host, name, content):
-    path = write(box.home / f".{host}" / name, content)
+    path = write((box.home / f".{host}" / name).resolve(), content)
 
     assert str(path) in box.sm("init", "--host", host, status=1).stderr
     assert list(contents(box.home)) == [path]
@@ -197,3 +198,73 @@ def test_status_goes_on_past_a_malformed_settings_file(box):
     write(box.config / "settings.json", "{oops")
 
     assert f"Warning: {box.config}/settings.json is not valid JSON" in box.sm("status").stdout
+
+
+def test_off_holds_inside_and_outside_a_project_that_has_its_own_block(box):
+    box.two_skills().init().init("--project")
+    committed, elsewhere = (box.project / "CLAUDE.md").read_bytes(), box.home
+
+    def states():
+        return [
+            json.loads(box.sm("status", "--json", cwd=cwd).stdout)["routing"] for cwd in (box.project, elsewhere)
+        ]
+
+    for typed_in, resumed_in in ((box.project, elsewhere), (elsewhere, box.project)):
+        box.sm("off", cwd=typed_in)
+        assert (states(), box.say(ASK_CHANGELOG).skill) == (["off", "off"], None)
+        box.sm("on", cwd=resumed_in)
+        assert states() == ["on", "on"]
+    assert (box.project / "CLAUDE.md").read_bytes() == committed
+
+    write(box.project / "CLAUDE.md", committed.replace(b"routing: on", b"routing: off"))
+    assert states() == ["off", "on"]
+
+
+def test_one_host_turned_off_by_hand_does_not_start_the_next_one_off(box):
+    memory = box.init().init("--host", "codex").home / ".codex/AGENTS.md"
+    write(memory, memory.read_text().replace("routing: on", "routing: off"))
+
+    assert "Routing is off" not in box.sm("init", "--host", "gemini").stdout
+
+
+def test_uninstalling_one_host_takes_nothing_from_another(box):
+    shared_skill(box)
+    (box.init().home / ".codex").mkdir()
+    (box.home / ".codex/AGENTS.md").symlink_to(box.config / "CLAUDE.md")
+    box.init("--host", "codex").init("--host", "gemini", "--project").sm("off")
+    before = contents(box.home)
+
+    assert box.sm("init", "--host", "codex", "--uninstall", "--purge", status=1).stderr.splitlines() == [
+        "Error: --purge would delete data that is still in use. Nothing was changed.",
+        "It is still installed in Claude Code: sm init --host claude --uninstall",
+        "It is still installed in Gemini CLI: sm init --host gemini --project --uninstall",
+    ]
+    assert contents(box.home) == before
+
+    box.init("--host", "codex", "--uninstall")
+    assert say(box, "claude", ASK_CHANGELOG).skill is None
+
+
+def test_doctor_names_another_hosts_dead_hook(box):
+    hooks = box.two_skills().init().init("--host", "codex").home / ".codex/hooks.json"
+    write(hooks, hooks.read_text().replace("/bin/python", "/gone/bin/python"))
+
+    [finding] = json.loads(box.sm("doctor", "--json").stdout)["findings"]
+
+    assert finding["problem"].startswith("the hook in Codex points at")
+    assert finding["remedy"].endswith(" init --host codex")
+
+
+def test_an_installed_package_belongs_to_its_host(box):
+    source = box.skill("kites", "Design and fly box kites.", root=box.home / "source").parent
+    for host in ("codex", "gemini"):
+        box.sm("install", source, "--force", "--host", host)
+    assert "Add --host codex" in box.sm("remove", "kites", status=1).stderr
+    assert "sm update --host gemini" in box.sm("update").stderr
+
+    box.sm("remove", "kites", "--host", "gemini")
+
+    assert [(box.home / own / "skills/kites").exists() for own in (".agents", ".gemini")] == [True, False]
+    box.config.mkdir(exist_ok=True)
+    (box.config / "skills").symlink_to(box.home / ".agents/skills")
+    assert box.sm("install", source, "--force").stdout.startswith("Already installed")

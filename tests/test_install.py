@@ -36,6 +36,15 @@ def test_install_and_uninstall_keep_what_is_not_ours(box, notes):
     assert not (box.config / "commands/sm.md").exists()
 
 
+def test_what_the_user_wrote_inside_the_block_outlasts_it(box):
+    memory = box.init().config / "CLAUDE.md"
+    write(memory, memory.read_text().replace("routing: on\n", "routing: on\nPrefer the team's skills.\n"))
+
+    box.init("--uninstall")
+
+    assert memory.read_text() == "Prefer the team's skills.\n"
+
+
 def test_a_second_run_changes_nothing_and_keeps_routing_off(box):
     box.init().sm("off")
     before = files(box.config)

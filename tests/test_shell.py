@@ -1,5 +1,6 @@
 """`sm` as a program among others: help, completion and plain output."""
 
+import os
 import re
 import shlex
 import subprocess
@@ -44,3 +45,14 @@ def test_output_holds_no_escape_codes(box):
     for arguments in (["init"], ["list"], ["list", "--index"], ["doctor"], ["stats"], ["match", "ring the bell"]):
         done = box.sm(*arguments)
         assert done.stdout and not re.search(r"[\x00-\x08\x0b-\x1f]", done.stdout + done.stderr)
+
+
+def test_a_closed_pipe_is_no_error_to_print(box):
+    box.two_skills()
+    closed, pipe = os.pipe()
+    os.close(closed)
+
+    for arguments in (["read", "changelog"], ["skill", "changelog"], ["teach", "--export"], ["list"]):
+        done = subprocess.run([SM, *arguments], env=box.env, cwd=box.project, stdout=pipe, stderr=subprocess.PIPE)
+        assert done.stderr == b""
+    os.close(pipe)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from router.commands.common import current_library, host_options, json_option, report
+from router.commands.common import current_library, host_options, json_option, report, skill_names
 from router.errors import UserError
 from router.hosts.host import Host
 from router.text import count, shortened
@@ -22,7 +22,12 @@ MOST_PASSES_SHOWN = 40
 
 @click.command("eval")
 @click.argument("file", type=click.File("rb"))
-@click.option("--skill", "name", help="The skill that should_trigger refers to. Default: the one that holds FILE.")
+@click.option(
+    "--skill",
+    "name",
+    shell_complete=skill_names,
+    help="The skill that should_trigger refers to. Default: the one that holds FILE.",
+)
 @click.option("--threshold", type=click.FloatRange(0, 100), default=0.8, help="The share that must pass [0.8].")
 @host_options
 @json_option

@@ -8,7 +8,7 @@ import click
 
 from router.commands.common import current_library, current_rows, json_option, report
 from router.errors import UserError
-from router.home import STORED, home, remove
+from router.home import STORED, check_writable, home, remove
 from router.hosts import AGENTS, agent_named, flag
 from router.hosts.agent import Agent
 from router.hosts.hook_file import is_set_up
@@ -35,7 +35,7 @@ def init(
 
     Example: sm init --host codex --dry-run
     """
-    from router.hosts.install import plan_install, plan_uninstall
+    from router.hosts.install import other_installs, plan_install, plan_uninstall
     from router.hosts.own_files import FINDER
     from router.registry import protocol
 
@@ -43,6 +43,15 @@ def init(
         raise click.UsageError("--purge goes with --uninstall")
     host = agent_named(name)
     wiring = host.wiring()
+    remaining = [
+        f"It is still installed in {other.host.title}: "
+        f"sm init --host {other.host.name}{' --project' * scope} --uninstall"
+        for other, scope in (other_installs(wiring, project) if uninstall else ())
+    ]
+    if purge and remaining:
+        raise UserError(
+            "\n".join(["--purge would delete data that is still in use. Nothing was changed.", *remaining])
+        )
     finder = f"{wiring.skills_folder(project)}/{FINDER}/SKILL.md"
     discovery = {finder: (f"the {FINDER} skill", protocol.long_form(host.options))}
     edits = (
@@ -50,6 +59,7 @@ def init(
         if uninstall
         else plan_install(wiring, project, discovery, discover)
     )
+    check_writable([edit.path for edit in edits])
     for edit in [] if dry_run else edits:
         edit.apply()
     unchanged = "Not installed here: nothing to remove." if uninstall else "Already installed: nothing to change."
@@ -65,7 +75,7 @@ def init(
     elif not uninstall:
         host = agent_named(name)  # The project may have gained its folder.
         lines += _prepare(host, bool(discover), dry_run, facts)
-    report(as_json, facts, lines + _other_hosts(host, uninstall))
+    report(as_json, facts, lines + (remaining if uninstall else _other_hosts(host)))
 
 
 def _line(edit: "Edit", is_removal: bool, dry_run: bool) -> str:
@@ -107,15 +117,12 @@ def _prepare(host: Agent, discover: bool, dry_run: bool, facts: dict[str, object
     return lines if dry_run else [*lines, wiring.next_step]
 
 
-def _other_hosts(host: Agent, uninstall: bool) -> list[str]:
-    lines = []
-    for other in (agent_named(name) for name in AGENTS if name != host.name):
-        has_hook = is_set_up(other.wiring())
-        if uninstall and has_hook:
-            lines.append(f"It is still installed in {other.title}: sm init --host {other.name} --uninstall")
-        elif not uninstall and not has_hook and (os.path.isdir(other.config) or shutil.which(other.name)):
-            lines.append(f"{other.title} is here too: sm init --host {other.name}")
-    return lines
+def _other_hosts(host: Agent) -> list[str]:
+    return [
+        f"{other.title} is here too: sm init --host {other.name}"
+        for other in (agent_named(name) for name in AGENTS if name != host.name)
+        if not is_set_up(other.wiring()) and (os.path.isdir(other.config) or shutil.which(other.name))
+    ]
 
 
 def _purge() -> None:

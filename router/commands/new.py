@@ -32,7 +32,8 @@ BODY = """
 def new(name: str, description: str, examples: tuple[str, ...], project: bool, host: Host, as_json: bool) -> None:
     """Start a new skill. Its examples are taught to the router, and stay out of the file.
 
-    Example: sm new weekly-report --description "Write the weekly status report for the team."
+    \b
+    Example: sm new weekly-report --description "Write the team's weekly status report."
     """
     import yaml
 

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from router.commands.common import current_library, current_rows, host_option, json_option, report
+from router.commands.common import (
+    current_library,
+    current_rows,
+    host_option,
+    json_option,
+    report,
+    skill_names,
+    warn,
+)
 from router.commands.consent import Question, description_of, expect_option, facts_of, force_option
 from router.errors import UserError
 from router.hosts.host import Host
@@ -21,7 +29,7 @@ project_option = click.option("--project", is_flag=True, help="The one in this p
 
 
 @click.command()
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=skill_names)
 @project_option
 @force_option
 @expect_option
@@ -32,7 +40,7 @@ def update(name: str | None, project: bool, force: bool, expect: str | None, hos
 
     Example: sm update pdf
     """
-    from router.registry.lock import installed_here, installed_named
+    from router.registry.lock import in_other_hosts, installed_here, installed_named
     from router.registry.policy import Policy
 
     if expect and not name:
@@ -50,7 +58,9 @@ def update(name: str | None, project: bool, force: bool, expect: str | None, hos
             report(False, {}, lines)
     current_library(host)
     if as_json or not chosen:
-        report(as_json, {"skills": results}, ["sm install has installed nothing here."])
+        report(as_json, {"skills": results}, [f"sm install has installed nothing for {host.title}."])
+    for other in [] if name else dict.fromkeys(installed.host for installed in in_other_hosts(host)):
+        warn(f"the lock also has skills for another host: sm update --host {other}")
     sys.exit(any(result["status"] in ("failed", "needs_confirmation") for result in results))
 
 
@@ -87,7 +97,7 @@ def _update(
 
 
 @click.command()
-@click.argument("name")
+@click.argument("name", shell_complete=skill_names)
 @project_option
 @click.option("--force", is_flag=True, help="Remove it although you have edited its files.")
 @host_option

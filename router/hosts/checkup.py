@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from router.health.finding import Finding
-from router.hosts import flag
+from router.hosts import AGENTS, agent_named, flag
 from router.hosts.agent import Agent
 from router.hosts.hook_file import registered_commands, registrations
 from router.hosts.install import discovers, hook_command
@@ -17,29 +17,40 @@ def setup_findings(host: Agent) -> Iterator[Finding]:
     for path, problem in unreadable.items():
         yield Finding("hook", path, problem, "Mend the file.", is_error=True)
 
-    def init(path: str) -> str:
-        return f"Run: {sm_command('init', *host.options, *['--project'] * (path != own_file))}"
-
     if not hooks:
-        yield Finding("hook", own_file, "the hook is not installed", init(own_file), is_error=True)
+        yield Finding("hook", own_file, "the hook is not installed", _run_init(host, own_file), is_error=True)
     for path, command in dict.fromkeys(hooks):
         if gone := missing_parts(command):
             yield Finding(
-                "hook", path, f"the hook points at {gone[0]}, which is missing", init(path), is_error=True
+                "hook",
+                path,
+                f"the hook points at {gone[0]}, which is missing",
+                _run_init(host, path),
+                is_error=True,
             )
         elif command != wiring.hook(hook_command(host.name, discovers(command)))["command"]:
-            yield Finding("hook", path, "the hook is not the one that this installation would register", init(path))
+            yield Finding(
+                "hook", path, "the hook is not the one that this installation would register", _run_init(host, path)
+            )
         elif missing := [event for event, _ in wiring.events if not registered_commands(path, wiring, event)]:
-            yield Finding("hook", path, f"the hook is not registered for {', '.join(missing)}", init(path))
+            yield Finding(
+                "hook", path, f"the hook is not registered for {', '.join(missing)}", _run_init(host, path)
+            )
     if len(hooks) > 1:
         path, is_one_file = hooks[-1][0], hooks[0][0] == hooks[-1][0]
         problem = f"the hook is registered {len(hooks)} times, so it runs more than once"
-        yield Finding("hook", path, problem, init(path) + ("" if is_one_file else " --uninstall"))
+        yield Finding("hook", path, problem, _run_init(host, path) + ("" if is_one_file else " --uninstall"))
     commands = [wiring.command_file(in_project) for in_project in (False, True)]
     if hooks and not any(map(os.path.exists, commands)):
-        yield Finding("hook", commands[0], f"the {host.sigil}sm command is missing", init(hooks[0][0]))
+        yield Finding("hook", commands[0], f"the {host.sigil}sm command is missing", _run_init(host, hooks[0][0]))
     yield from wiring.obstacles()
     yield from wiring.pending() if hooks else ()
+    # A move of the environment breaks every host's hook at once.
+    for other in (agent_named(name, host.project) for name in AGENTS if name != host.name):
+        for path, command in registrations(other.wiring())[0]:
+            if gone := missing_parts(command):
+                problem = f"the hook in {other.title} points at {gone[0]}, which is missing"
+                yield Finding("hook", path, problem, _run_init(other, path))
     if not flag.is_on(host):
         yield Finding(
             "off",
@@ -48,3 +59,8 @@ def setup_findings(host: Agent) -> Iterator[Finding]:
             f"Run: {sm_command('on', *host.options)}",
             is_error=True,
         )
+
+
+def _run_init(host: Agent, hook_file: str) -> str:
+    in_project = hook_file != host.wiring().hook_file(False)
+    return f"Run: {sm_command('init', *host.options, *['--project'] * in_project)}"

@@ -3,7 +3,7 @@
 import os
 
 from router.errors import UserError
-from router.home import read_or_empty, write_atomically
+from router.home import check_writable, read_or_empty, write_atomically
 from router.hosts import AGENTS, agent_named
 from router.hosts.agent import Agent
 
@@ -20,26 +20,39 @@ def has_block(path: str) -> bool:
     return os.access(path, os.R_OK) and bool(_marks(read_or_empty(path), START))
 
 
+def _memory_files(host: Agent) -> list[str]:
+    """The nearest first, and the user's last."""
+    return [f"{folder}/{host.memory_file}" for folder in (*host.project_folders, host.config)]
+
+
+def blocks(host: Agent) -> list[str]:
+    return list(filter(has_block, _memory_files(host)))
+
+
 def file_in_force(host: Agent) -> str:
-    """The nearest file that has the block, else the user's."""
-    paths = (f"{folder}/{host.memory_file}" for folder in host.project_folders)
-    return next(filter(has_block, paths), f"{host.config}/{host.memory_file}")
+    """The file whose block says off, else the outermost with a block, else the user's."""
+    return min(reversed(blocks(host) or _memory_files(host)[-1:]), key=is_on_in)
 
 
 def is_on(host: Agent) -> bool:
-    return _says_on(read_or_empty(file_in_force(host)))
+    """Off in any block wins, so that `sm off` also holds in a project that has its own."""
+    return all(map(is_on_in, _memory_files(host)))
 
 
-def is_on_in(path: str, host: Agent) -> bool:
-    """The flag for a block in this file: its own if it has one, else the one in force, so that off stays off."""
-    return _says_on(read_or_empty(path)) if has_block(path) else is_on(host)
+def is_on_in(path: str) -> bool:
+    return not os.access(path, os.R_OK) or _says_on(read_or_empty(path))
 
 
 def switch(host: Agent, on: bool) -> list[str]:
     """In this host, and in every other that has the block. Returns the files that hold the flag."""
-    others = (file_in_force(agent_named(name, host.project)) for name in AGENTS if name != host.name)
-    paths = [file_in_force(host), *filter(has_block, others)]
-    for path, content in [(path, with_block(path, on)) for path in paths]:
+    others = [blocks(agent_named(name, host.project)) for name in AGENTS if name != host.name]
+    # The outermost block is enough for off, and a project's file is often under version control.
+    paths = [
+        path for own in (blocks(host) or _memory_files(host)[-1:], *others) for path in (own if on else own[-1:])
+    ]
+    changes = {path: content for path in paths if (content := with_block(path, on)) != read_or_empty(path)}
+    check_writable(list(changes))
+    for path, content in changes.items():
         write_atomically(path, content)
     return paths
 
@@ -53,14 +66,19 @@ def with_block(path: str, on: bool) -> bytes:
     if inside is None:
         return content + (newline if content else b"") + newline.join([START, flag, *_ADVICE, END, b""])
     # Whatever else the user wrote inside the block stays.
-    others = [line for line in inside.strip(b"\r\n").splitlines() if _KEY not in line.lower()]
-    return before + newline.join([START, flag, *others, END]) + after
+    return before + newline.join([START, flag, *_without_flag(inside), END]) + after
+
+
+def _without_flag(inside: bytes) -> list[bytes]:
+    return [line for line in inside.strip(b"\r\n").splitlines() if _KEY not in line.lower()]
 
 
 def without_block(path: str) -> bytes:
     before, inside, after = _split(path, read_or_empty(path))
     if inside is None:
         return before
+    if own := [line for line in _without_flag(inside) if line.strip() and line not in _ADVICE]:
+        return before + (b"\r\n" if b"\r\n" in inside else b"\n").join(own) + after
     after = after.removeprefix(b"\r").removeprefix(b"\n")
     return before + after if after else before.removesuffix(b"\n").removesuffix(b"\r")
 

@@ -9,7 +9,7 @@ from router.errors import UserError
 from router.home import read_or_empty, write_atomically
 from router.hosts import AGENTS, agent_named, flag
 from router.hosts.agent import Agent
-from router.hosts.hook_file import registered_commands, with_hook
+from router.hosts.hook_file import registered_commands, registrations, with_hook
 from router.hosts.own_files import OWN_NAMES, is_own_file
 from router.hosts.wiring import Wiring
 from router.launching import HOOK_MARK, LAUNCH, LAUNCHER
@@ -80,18 +80,32 @@ def plan_install(
 
 def plan_uninstall(wiring: Wiring, in_project: bool, discovery: dict[str, tuple[str, str]]) -> list[Edit]:
     settings, memory = wiring.hook_file(in_project), _memory_file(wiring, in_project)
+    # People link one file of instructions to several hosts.
+    still_used = {os.path.realpath(_memory_file(*other)) for other in other_installs(wiring, in_project)}
+    is_shared = os.path.realpath(memory) in still_used
     return _changed(
         Edit(settings, "the hooks", with_hook(settings, wiring, None)),
         *_removals(wiring.own_files(in_project) | discovery),
-        Edit(memory, "the on/off block", flag.without_block(memory)),
+        *([] if is_shared else [Edit(memory, "the on/off block", flag.without_block(memory))]),
     )
+
+
+def other_installs(wiring: Wiring, in_project: bool) -> list[tuple[Wiring, bool]]:
+    """Every host that is set up for the user or (with True) for this folder, but for the one given."""
+    found = []
+    for other in (agent_named(name, wiring.host.project).wiring() for name in AGENTS):
+        files = dict(registrations(other)[0]).keys() - {wiring.hook_file(in_project)}
+        scopes = {other.hook_file(scope): scope for scope in (True, False)}
+        found += [(other, scope) for path, scope in scopes.items() if path in files]
+    return found
 
 
 def _starts_on(memory: str, host: Agent) -> bool:
     """`sm off` holds for a host that is set up afterwards too."""
-    if flag.has_block(memory) or flag.has_block(flag.file_in_force(host)):
-        return flag.is_on_in(memory, host)
-    return all(flag.is_on(agent_named(name, os.path.expanduser("~"))) for name in AGENTS)
+    if flag.has_block(memory) or flag.blocks(host):
+        return flag.is_on_in(memory)
+    others = [path for name in AGENTS for path in flag.blocks(agent_named(name, os.path.expanduser("~")))]
+    return not others or any(map(flag.is_on_in, others))
 
 
 def _memory_file(wiring: Wiring, in_project: bool) -> str:

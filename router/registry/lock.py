@@ -103,15 +103,22 @@ def installed_here(host: Host, only_project: bool = False) -> list[Installed]:
     return [installed for installed in here if installed.project or not only_project]
 
 
+def in_other_hosts(host: Host) -> list[Installed]:
+    """What only another host would load here."""
+    here = installed_here(host)
+    return [other for other in read_lock() if other.project in ("", host.project) and other not in here]
+
+
 def installed_named(name: str, host: Host, in_project: bool) -> Installed:
-    """By its name or its package. The user's comes before the project's, unless `in_project`."""
+    """By its name or its package. The host's own comes first, and the user's before the project's."""
+
+    def is_meant(installed: Installed) -> bool:
+        return name.lower() in (installed.name, installed.skill.lower(), str(installed.package).lower())
+
     here = installed_here(host, in_project)
-    found = [i for i in here if name.lower() in (i.name, i.skill.lower(), str(i.package).lower())]
-    if not found:
-        known = (
-            f"The lock has: {', '.join(installed.name for installed in here)}."
-            if here
-            else "The lock has nothing here."
-        )
-        raise UserError(f"{name} is not in the lock, so sm leaves it alone. {known}")
-    return min(found, key=lambda installed: installed.project)
+    if found := list(filter(is_meant, here)):
+        return min(found, key=lambda installed: (installed.host != host.name, installed.project))
+    if other := next(filter(is_meant, in_other_hosts(host)), None):
+        raise UserError(f"{name} was installed for another host. Add --host {other.host}.")
+    known = ", ".join(installed.name for installed in here) or "nothing"
+    raise UserError(f"{name} is not in the lock, so sm leaves it alone. Here the lock has: {known}.")

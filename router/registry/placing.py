@@ -91,7 +91,9 @@ def check_room(new: Installed, lock: list[Installed]) -> bool:
     """False if this very content is already there. Raises UserError if anything else is."""
     if not os.path.lexists(new.folder):
         return True
-    old = next((installed for installed in lock if installed.folder == new.folder), None)
+    # One host's skills folder may be a link to another's.
+    real = os.path.realpath(new.folder)
+    old = next((installed for installed in lock if os.path.realpath(installed.folder) == real), None)
     if not old or os.path.islink(new.folder):
         raise UserError(_conflict(new.folder))
     if (old.package.identity, old.ref) != (new.package.identity, new.ref):

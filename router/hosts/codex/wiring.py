@@ -51,6 +51,9 @@ class CodexWiring(Wiring):
             f"{folder}/agents/openai.yaml": ("its policy", POLICY),
         }
 
+    def rivals(self, in_project: bool) -> list[str]:
+        return [f"{self.host.folder_for_new_skills(in_project)}/sm/SKILL.md"]
+
     def obstacles(self) -> Iterator[Finding]:
         config = read_config(self.host, Scan())
         if mapping(config.get("features")).get("hooks") is False:
