@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 
 from router.language.terms import key_of, text_terms, words
 from router.lexicon.files import read_concepts
@@ -38,7 +37,10 @@ def write_lexicon(path: str, concept_files: list[str]) -> None:
     holders = np.bincount(asked.indices)
     rarity = np.array([specificity(count, len(texts)) for count in range(len(texts) + 1)])[holders]
     rarity *= np.where([" " in every[at] for at in first.tolist()], PAIR_WEIGHT, 1)
-    about = csr_array(normalize(saturated(ABOUT).multiply(rarity)))
+    about = csr_array(saturated(ABOUT).multiply(rarity))
+    about.eliminate_zeros()
+    # Unit rows. Importing scikit-learn for this would double the time of a small library's first build.
+    about.data /= np.repeat(np.sqrt(about.power(2).sum(axis=1)), np.diff(about.indptr))
     english = "\n".join(text[field] for text in texts for field in ("about", "asks", "words"))
     write_tables(
         path,
