@@ -22,6 +22,7 @@ from training.trials import QUIET, Workbench
 
 class LearningGate(Gate):
     def __init__(self, learnt: Learnt) -> None:
+        super().__init__()
         self.past_use = learnt
 
     def learnt(self, terms: list[str]) -> dict[str, dict[str, float]]:
