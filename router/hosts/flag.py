@@ -29,9 +29,14 @@ def blocks(host: Agent) -> list[str]:
     return list(filter(has_block, _memory_files(host)))
 
 
+def _flag_files(host: Agent) -> list[str]:
+    """Those with the block or, if none has it, the user's."""
+    return blocks(host) or _memory_files(host)[-1:]
+
+
 def file_in_force(host: Agent) -> str:
     """The file whose block says off, else the outermost with a block, else the user's."""
-    return min(reversed(blocks(host) or _memory_files(host)[-1:]), key=is_on_in)
+    return min(reversed(_flag_files(host)), key=is_on_in)
 
 
 def is_on(host: Agent) -> bool:
@@ -47,9 +52,7 @@ def switch(host: Agent, on: bool) -> list[str]:
     """In this host, and in every other that has the block. Returns the files that hold the flag."""
     others = [blocks(agent_named(name, host.project)) for name in AGENTS if name != host.name]
     # The outermost block is enough for off, and a project's file is often under version control.
-    paths = [
-        path for own in (blocks(host) or _memory_files(host)[-1:], *others) for path in (own if on else own[-1:])
-    ]
+    paths = [path for own in (_flag_files(host), *others) for path in (own if on else own[-1:])]
     changes = {path: content for path in paths if (content := with_block(path, on)) != read_or_empty(path)}
     check_writable(list(changes))
     for path, content in changes.items():

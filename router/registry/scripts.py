@@ -70,6 +70,8 @@ _GENERAL_WORDS = ("api", "key", "token", "secret", "access", "password", "client
 # These are never another service's key under a private name, so no part of a request to another host may hold one.
 _PRIZED = re.compile(r"(?:^|_)(?:AWS|GITHUB|GH|GITLAB|NPM|PYPI|OPENAI|ANTHROPIC|STRIPE|SLACK)_|PASSW|PRIVATE_KEY")
 _ARGUMENT = r"(?:\"[^\"\n]{0,300}\"|'[^'\n]{0,300}'|\S{1,200})"
+# An object, a call or a name.
+_VALUE = r"(?:\{[^\n]{0,400}?\}(?![\"'`])|[\w.]{0,60}\([^)\n]{0,200}\)|[\w.]{1,60})"
 _BODY = _any_of(
     rf"(?<!\S)(?:-d|-F|--data[\w-]{{0,12}}|--form|--json|--post-data|-Body)[ =]{{1,3}}{_ARGUMENT}",
     r"\b(?:data|json|body|files)[ \t]{0,3}[=:].*|\.(?:post|put)\([^,]{0,300},(?![ \t]{0,9}params\b).*",
@@ -78,14 +80,12 @@ _BODY = _any_of(
 _PROPER_USE = _any_of(
     rf"(?<!\S)(?:-H|--header)[ =]{{1,3}}(?=[\"']?(?:\$|[\w-]{{0,40}}(?:auth|key|token|secret|cookie))){_ARGUMENT}",
     rf"(?<!\S)(?:-u|--user|-i|IdentityFile|--key|--cert|--netrc-file|-Headers)[ =]{{1,3}}{_ARGUMENT}",
-    r"\b(?:headers|auth)[\"']?[ \t]{0,3}[=:][ \t]{0,3}"
-    r"(?:\{[^\n]{0,400}?\}(?![\"'`])|[\w.]{0,60}\([^)\n]{0,200}\)|[\w.]{1,60})",
+    r"\b(?:headers|auth)[\"']?[ \t]{0,3}[=:][ \t]{0,3}" + _VALUE,
     r"[\"']Authorization[\"'][ \t]{0,3}:[^,\n]{0,200}",
 )
 # A child process is handed its environment, and sends it nowhere by that.
 _CHILDS_ENVIRONMENT = _any_of(
-    r"\b(?:spawn|exec|fork|Popen|run|call|check_)\w{0,10}\([^\n]{0,400}?[,({ ]env(?:=|: )[ \t]{0,3}"
-    r"(?:\{[^\n]{0,400}?\}(?![\"'`])|[\w.]{0,60}\([^)\n]{0,200}\)|[\w.]{1,60})"
+    r"\b(?:spawn|exec|fork|Popen|run|call|check_)\w{0,10}\([^\n]{0,400}?[,({ ]env(?:=|: )[ \t]{0,3}" + _VALUE
 )
 # Each gives the variable that takes its value from the rest of the statement.
 _ASSIGNMENT = _any_of(

@@ -73,13 +73,20 @@ def task_of(request: Request, query: Query, hashed: "Callable[[str], str]") -> T
     )
 
 
+def _by_concepts(earlier: Task, later: Task) -> float:
+    return sum([weight * later.concepts.get(concept, 0) for concept, weight in earlier.concepts.items()])
+
+
+def _shared_subject(earlier: Task, later: Task) -> float:
+    by_words: float = len(earlier.stems & later.stems) / ((len(earlier.stems) * len(later.stems)) ** 0.5 or 1)
+    return max(by_words**2, _by_concepts(earlier, later))
+
+
 def _pair_evidence(earlier: Task, later: Task) -> dict[str, float]:
     shared = earlier.stems & later.stems
-    by_words = len(shared) / ((len(earlier.stems) * len(later.stems)) ** 0.5 or 1)
-    by_concepts = sum([weight * later.concepts.get(concept, 0) for concept, weight in earlier.concepts.items()])
     return {
-        "concepts": by_concepts,
-        "subject": max(by_words**2, by_concepts),
+        "concepts": _by_concepts(earlier, later),
+        "subject": _shared_subject(earlier, later),
         "frame": len(earlier.frame & later.frame) / (len(earlier.frame | later.frame) + 1),
         # "Letter needs a date" speaks of what was made.
         "opens_with_object": later.opener in shared and later.opener != earlier.opener,
@@ -115,10 +122,10 @@ def goes_on_with(earlier: Task, later: Task) -> bool:
 
 def candidates(earlier: list[Task], task: Task) -> list[tuple[int, int]]:
     """The positions of two earlier tasks that have something in common with each other and with this one."""
-    subjects = {at: _pair_evidence(other, task)["subject"] for at, other in enumerate(earlier)}
+    subjects = {at: _shared_subject(other, task) for at, other in enumerate(earlier)}
     closest = sorted(filter(subjects.get, subjects), key=subjects.__getitem__)[-CLOSEST:]
     pairs = [(first, second) for first in closest for second in closest if first < second]
-    return [(one, two) for one, two in pairs if _pair_evidence(earlier[one], earlier[two])["subject"]]
+    return [(one, two) for one, two in pairs if _shared_subject(earlier[one], earlier[two])]
 
 
 def two_alike(earlier: list[Task], task: Task) -> list[int]:
