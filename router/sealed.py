@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 # Raise this when the shape of a view, a profile or a conversation changes.
-CACHE_FORMAT = 1
+CACHE_FORMAT = 2
 
 
 def seal(value: "Any") -> bytes:

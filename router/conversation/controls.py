@@ -1,7 +1,8 @@
 """`/sm` in the conversation. A line is a control only if the whole of it fits; anything else is a description."""
 
 from router.conversation.corrections import correct, set_muted
-from router.conversation.replies import Reply, invoke_note
+from router.conversation.notes import forced_note
+from router.conversation.replies import Reply
 from router.conversation.teach import start_teaching
 from router.conversation.turn import Turn
 from router.conversation.why import explain_last
@@ -129,4 +130,4 @@ def _force(description: str, turn: Turn) -> Reply:
     if not turn.is_loaded(best.name):
         record("forced", best.name)
     turn.remember(description, decision)
-    return Reply("\n".join([decision.notice, *table]), invoke_note(best.profile.entry, turn.host))
+    return Reply("\n".join([decision.notice, *table]), forced_note(best.profile, turn.host))

@@ -1,8 +1,7 @@
 """What the hook says to a host."""
 
-from router.catalog.entry import Entry
 from router.hosts.agent import Agent
-from router.text import json_string, printable, quoted
+from router.text import json_string, printable
 
 
 class Reply:
@@ -26,10 +25,3 @@ class Reply:
         if len(specific) > 1:
             fields.append(f'"hookSpecificOutput": {{{", ".join(specific)}}}')
         return f"{{{', '.join(fields)}}}\n" if fields else ""
-
-
-def invoke_note(entry: Entry, host: Agent) -> str:
-    return (
-        f"This message matches the skill named {quoted(entry.name)}. "
-        f"{host.how_to_load(entry)}, then go on with the request."
-    )

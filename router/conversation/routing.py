@@ -2,7 +2,7 @@
 
 import os
 
-from router.conversation.replies import Reply, invoke_note
+from router.conversation.replies import Reply
 from router.home import home
 from router.hosts.agent import Agent
 from router.language.request import Request
@@ -24,6 +24,7 @@ def route(prompt: str, host: Agent, conversation: Conversation, transcript: str,
         if not typed and not is_remark(request):
             conversation.correctable = "", []
         return Reply()
+    from router.conversation.notes import conditional_note
     from router.conversation.turn import Turn
     from router.scoring.decision import decide
 
@@ -37,7 +38,7 @@ def route(prompt: str, host: Agent, conversation: Conversation, transcript: str,
     if is_loaded:
         conversation.last_reason += ", but it is already loaded"
     elif decision.skill:
-        reply = Reply(decision.notice, invoke_note(decision.ranking[0].profile.entry, host))
+        reply = Reply(decision.notice, conditional_note(decision, host))
         reply.outcome = decision.action, decision.skill
     elif may_interrupt and decision.is_uncovered:
         reply = _offer(request, decision.query, turn, discovers) or reply

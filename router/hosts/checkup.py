@@ -51,6 +51,10 @@ def setup_findings(host: Agent) -> Iterator[Finding]:
             if gone := missing_parts(command):
                 problem = f"the hook in {other.title} points at {gone[0]}, which is missing"
                 yield Finding("hook", path, problem, _run_init(other, path))
+    for path in filter(flag.is_outdated, flag.blocks(host)):
+        problem = "the block orders the model to load every skill that is named, even a wrong one"
+        in_project = not path.startswith(f"{host.config}/")
+        yield Finding("hook", path, problem, _run_init(host, wiring.hook_file(in_project)))
     if not flag.is_on(host):
         yield Finding(
             "off",

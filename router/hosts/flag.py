@@ -11,6 +11,11 @@ START, END = b"<!-- skill-matcher:start -->", b"<!-- skill-matcher:end -->"
 _KEY = b"skill-matcher routing:"
 _OFF = (b"off", b"false", b"no", b"disabled", b"0")
 _ADVICE = (
+    b"When a `[skill-matcher]` note names a skill, invoke it if it does the job being asked for. If it does not,",
+    b"go on without it and do not mention the note. Silence from the router never forbids a skill.",
+)
+# Blocks in users' files hold this until they are next written. It overrules the note's way out.
+_OUTDATED_ADVICE = (
     b"When a `[skill-matcher]` note names a skill, invoke that skill. Otherwise work as usual:",
     b"silence from the router never forbids a skill.",
 )
@@ -18,6 +23,10 @@ _ADVICE = (
 
 def has_block(path: str) -> bool:
     return os.access(path, os.R_OK) and bool(_marks(read_or_empty(path), START))
+
+
+def is_outdated(path: str) -> bool:
+    return _OUTDATED_ADVICE[0] in read_or_empty(path).splitlines()
 
 
 def _memory_files(host: Agent) -> list[str]:
@@ -73,7 +82,9 @@ def with_block(path: str, on: bool) -> bytes:
 
 
 def _without_flag(inside: bytes) -> list[bytes]:
-    return [line for line in inside.strip(b"\r\n").splitlines() if _KEY not in line.lower()]
+    """The block's other lines, with the advice brought up to date."""
+    current = dict(zip(_OUTDATED_ADVICE, _ADVICE, strict=True))
+    return [current.get(line, line) for line in inside.strip(b"\r\n").splitlines() if _KEY not in line.lower()]
 
 
 def without_block(path: str) -> bytes:

@@ -26,6 +26,7 @@ class Profile:
         self.places: bytes = parts["places"]
         self.norm: float = parts["norm"]
         self.alias: str = parts["alias"]
+        self.description: str = parts["description"]  # As much as a note quotes.
         self.problem: str = parts["problem"]
         self.traits: tuple[str, ...] = parts["traits"]
         self._phrases: bytes | list[Phrase] = parts["phrases"]

@@ -15,6 +15,7 @@ from router.language.background import usage
 from router.language.terms import key_of, stems, text_terms, words
 from router.language.wordlists import entries
 from router.lexicon.store import Lexicon
+from router.text import shortened
 
 # Each field's place, its weight, and the count at which repeating a term has half its full effect.
 FIELDS = {
@@ -33,6 +34,8 @@ FIELDS = {
 HALF_SATURATION = 3.0
 MOST_PHRASES_OF_A_KIND = 60
 LONGEST_PHRASE = 12
+# Three descriptions of this length fit in any host's note, in any script.
+LONGEST_QUOTATION = 400
 # About how many terms come from twelve examples and thirty words.
 FULLY_TAUGHT = 150
 _INSISTS = re.compile(r"(\b(?:not|never|don.t)\b[^.,;]{0,30})?\b(?:always[ -]trigger|proactively\b)", re.IGNORECASE)
@@ -55,6 +58,7 @@ def profile_of(entry: Entry, skill: Skill, lexicon: Lexicon) -> Profile:
         "places": bytes([places.get(term, 0) | (0 if " " in term else SINGLE) for term in terms]),
         "norm": math.hypot(*weights) / FULL_WEIGHT,
         "alias": skill.alias[:100],
+        "description": shortened(f"{skill.description} {skill.when_to_use}".strip(), LONGEST_QUOTATION),
         "problem": skill.problem,
         "traits": _traits(entry, skill),
         "phrases": marshal.dumps(_phrases(fields)),
