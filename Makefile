@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+WORD_LISTS ?= /usr/share/dict/american-english-large /usr/share/dict/british-english-large
 
-.PHONY: demo test packaging lint bench
+.PHONY: demo test packaging lint bench weights
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -25,3 +26,13 @@ lint: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Each step reads what the one before has written.
+weights: $(READY)
+	$(if $(EVAL),,$(error Name the folder of labelled data: make weights EVAL=FOLDER))
+	$(BIN)/python -m pip install --quiet --editable '.[training]'
+	$(BIN)/python -m training.background $(EVAL) $(WORD_LISTS)
+	$(BIN)/python -m training.jobs $(EVAL)
+	$(BIN)/python -m training.fit $(EVAL) $(ARGS)
+	$(BIN)/python -m training.repeats $(EVAL)
+	$(BIN)/python -m training.offers $(EVAL)

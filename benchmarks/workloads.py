@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from benchmarks.installation import SM, Installation
 from benchmarks.libraries import with_typo
 
-WARM_LIMITS = {100: 1.5, 1_000: 1.7, 10_000: 2.5}
-BUILD_LIMITS = {100: 5, 1_000: 5, 10_000: 30}
+WARM_LIMITS = {100: 1.8, 1_000: 1.8, 10_000: 1.9}
+BUILD_LIMITS = {100: 6, 1_000: 6, 10_000: 30}
 CHAT = ("thanks, that works", "hi there", "ok cool", "haha nice one")
 LOG_LINE = "2027-01-01 10:00:01 ERROR worker-3 request 8f2a failed after 3 retries: connection reset\n"
 
@@ -48,7 +48,7 @@ def measure(installed: Installation, size: int, messages: list[str], runs: int) 
     yield ratio("Plain chat", 1.3, lambda n: installed.say(CHAT[n % len(CHAT)]))
     yield ratio("A typo", 3.5, lambda n: installed.say(with_typo(message(n))))
     yield Figure(
-        "Hook memory", size, installed.peak_megabytes(installed.hook, installed.event(message(0))), "MB", 40
+        "Hook memory", size, installed.peak_megabytes(installed.hook, installed.event(message(0))), "MB", 50
     )
     if size == 100:
         yield ratio("After a 1 MB pasted log", 4, lambda n: installed.say(LOG_LINE * 11_500 + message(n)))

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, cast
 
 from router.catalog.listing import Broken, Listing, SkillInfo
@@ -59,6 +59,8 @@ class Match:
     score: float
     reason: str
     ranking: tuple[Standing, ...]
+    also: list[str] = field(default_factory=list, hash=False)  # Skills for the message's other tasks.
+    alternatives: list[str] = field(default_factory=list, hash=False)  # Close rivals of `skill`.
 
 
 class Router:
@@ -100,4 +102,6 @@ class Router:
             score=decision.score,
             reason=decision.reason,
             ranking=tuple(Standing(c.name, c.score, **c.points) for c in decision.leaders),
+            also=decision.also,
+            alternatives=decision.alternatives,
         )

@@ -8,8 +8,8 @@ from router.errors import UserError
 LARGEST_LOG = 200_000
 # Everything that the router keeps in its home.
 STORED = """
-    cache/bundled cache/conversations cache/indexes cache/reported cache/reviewed cache/searches cache/shelves
-    cache/slow-streak cache/slow-told cache/views hook.log hook.log.1 usage.tsv usage.tsv.1
+    cache/backgrounds cache/bundled cache/conversations cache/indexes cache/reported cache/reviewed cache/searches
+    cache/shelves cache/slow-streak cache/slow-told cache/views hook.log hook.log.1 usage.tsv usage.tsv.1
     config.yaml history.json learnt lexicon taught.json trusted.json
     declined.json log.jsonl policy.yaml registry skills-lock.json
 """.split()

@@ -49,15 +49,15 @@ def _give_up(*_: object) -> None:
 
 
 def _read_input() -> dict[str, object]:
-    from jiter import from_json
+    from router.foreign_json import parse_json
+    from router.shapes import mapping
 
     received = bytearray()
     while len(received) < LARGEST_INPUT and (chunk := os.read(0, 1 << 16)):
         received += chunk
         if received[-64:].rstrip().endswith(b"}"):
             try:
-                event: dict[str, object] = from_json(received.decode(errors="replace").encode())
+                return mapping(parse_json(received.decode(errors="replace").encode()))
             except ValueError:
                 continue
-            return event
     raise UserError(f"the hook's input ({len(received)} bytes) is not a whole JSON object")

@@ -12,6 +12,11 @@ def said(text):
     return {"type": "user", "message": {"role": "user", "content": text}, "timestamp": moment(time.time())}
 
 
+def replied(text):
+    content = [{"type": "text", "text": text}]
+    return {"type": "assistant", "message": {"content": content}, "timestamp": moment(time.time())}
+
+
 def called(tool, **given):
     call = {"type": "tool_use", "id": str(uuid.uuid4()), "name": tool, "input": given}
     return {"type": "assistant", "message": {"content": [call]}, "timestamp": moment(time.time())}

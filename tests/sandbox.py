@@ -38,10 +38,16 @@ class Reply:
 
     @property
     def skill(self):
+        return next(iter(self.skills), None)
+
+    @property
+    def skills(self):
+        """Those of every task, then the rivals."""
         line = self.notice.split("\n")[0]
-        if line.startswith(("Using skill: ", "Hint: ")):
-            return line.partition(": ")[2].removesuffix(" — invoking")
-        return None
+        if not line.startswith(("Using skill: ", "Hint: ")):
+            return []
+        picks, _, rivals = line.partition(": ")[2].replace(" — invoking", "").partition(" (or ")
+        return picks.split(", ") + (rivals.removesuffix(")").split(", ") if rivals else [])
 
 
 class Sandbox:

@@ -53,8 +53,26 @@ def test_two_registrations_answer_once(box, prompt):
 
 
 def test_host_traffic_changes_no_state(box):
-    assert box.say(f"<task-notification>{ASK_CHANGELOG}</task-notification>", "a").raw == {}
+    for tag in ("task-notification", 'teammate-message from="a"', "cross-session-message", 'channel source="a"'):
+        assert box.say(f"<{tag}>{ASK_CHANGELOG}</{tag.split()[0]}>", "a").raw == {}
+    assert box.run_hook(box.payload(prompt=ASK_CHANGELOG, source="loop_wakeup")).raw == {}
     assert not (box.data / "cache/conversations").exists()
+
+
+def test_a_skill_that_runs_in_a_subagent_is_never_loaded(box):
+    box.skill("changelog", CHANGELOG, "context: fork\n")
+    box.record("a", said(ASK_CHANGELOG), called("Skill", skill="changelog"))
+
+    assert box.say(ASK_CHANGELOG, "a").skill == "changelog"
+
+
+def test_half_an_emoji_changes_nothing(box):
+    box.skill("charts", CHARTS, root=box.project / ".claude/skills")
+    trust = {str(box.project): {"hasTrustDialogAccepted": True, "history": ["cut \ud83d"]}}
+    write(box.home / ".claude.json", {"projects": trust})
+
+    assert box.say(f"{ASK_CHANGELOG} \ud83d").skill == "changelog"
+    assert CHARTS in box.sm("list").stdout
 
 
 def test_the_listing_says_what_is_loaded(box):
@@ -151,3 +169,11 @@ def test_a_warm_message_loads_no_heavy_module(box):
         "typing",
         "collections",
     }
+
+
+def test_without_a_listing_a_skill_with_paths_waits_for_a_matching_file(box):
+    box.skill("changelog", CHANGELOG, 'paths: "**/*.md"\n')
+    box.record("code", called("Read", file_path=f"{box.project}/src/app.py"))
+    box.record("prose", called("Read", file_path=f"{box.project}/docs/news.md"))
+
+    assert [box.say(ASK_CHANGELOG, session).skill for session in ("code", "prose")] == [None, "changelog"]

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tests.records import called, said
+from tests.records import called, replied, said
 from tests.sandbox import ASK_CHANGELOG, ASK_SQL, write
 
 ODD = "polish the zeppelin lanterns for the regatta"
@@ -129,3 +129,102 @@ def test_pause_holds_for_one_conversation(box):
     assert [box.say(ASK_CHANGELOG, session).skill for session in "ab"] == [None, "changelog"]
     box.say("/sm on", "a")
     assert box.say(ASK_CHANGELOG, "a").skill == "changelog"
+
+
+def decline(box, session):
+    """The model answers the note without loading anything."""
+    named = box.say(ASK_CHANGELOG, session).skill
+    box.record(session, said(ASK_CHANGELOG), replied("Done."))
+    box.say(ASK_SQL, session)
+    return named
+
+
+def test_a_declined_skill_is_named_again_and_then_fades_in_that_project(box):
+    other = box.home / "other"
+    other.mkdir()
+
+    named = [decline(box, "a") for _ in range(4)]
+
+    assert (named[:2], named[-1]) == (["changelog", "changelog"], None)
+    assert "declining" in box.sm("match", ASK_CHANGELOG).stdout
+    assert box.say(ASK_CHANGELOG, CLAUDE_PROJECT_DIR=str(other)).skill == "changelog"
+
+
+def test_a_skill_that_is_declined_now_and_then_does_not_fade(box):
+    score = box.match(ASK_CHANGELOG)["score"]
+
+    for session in "abcd":
+        assert decline(box, session) == box.say(ASK_CHANGELOG, session).skill == "changelog"
+        invoke(box, session)
+
+    assert box.match(ASK_CHANGELOG)["score"] == pytest.approx(score, abs=0.3)
+
+
+def test_an_interrupted_note_was_not_declined(box):
+    for _ in range(4):
+        assert box.say(ASK_CHANGELOG, "a").skill == "changelog"
+        box.record("a", said(ASK_CHANGELOG))
+
+    assert learnt_terms(box) == 0
+
+
+def test_the_users_correction_outweighs_the_models_declines(box):
+    box.say(ASK_CHANGELOG, "first")
+    box.say("/sm wrong changelog", "first")
+
+    assert [decline(box, session) for session in "abcd"] == ["changelog"] * 4
+
+
+def test_a_correction_holds_for_a_message_of_one_common_word(box):
+    box.say("check this", "a")
+
+    box.say("/sm wrong sql-tuning", "a")
+
+    assert box.say("check this").skill == "sql-tuning"
+
+
+def test_wrong_reaches_a_pick_that_was_first_answered_in_words(box):
+    box.say(ASK_CHANGELOG, "a")
+    box.say("hmm I was after the harbour timetable, as a poem", "a")
+
+    assert "against changelog" in box.say("/sm wrong", "a").answer
+    assert box.say(ASK_CHANGELOG).skill is None
+
+
+def test_a_skill_that_describes_the_project_becomes_background(box):
+    box.skill("regatta-app", "The regatta app: boats, crews, lanterns, moorings, race heats and the harbour map.")
+    things = ("boats", "crews", "lanterns", "moorings", "race heats")
+    probe = "sort the regatta boats and crews on the harbour map by name"
+    before = box.match(probe)
+
+    for thing in things:
+        for turn in (
+            "rename the regatta {} list",
+            "why are the {} on the harbour map?",
+            "move {} up in the regatta",
+        ):
+            box.say(turn.format(thing))
+
+    assert (before["skill"], box.match(probe)["skill"]) == ("regatta-app", None)
+    assert "usual in this project" in box.sm("match", probe).stdout
+    box.sm("forget")
+    assert box.match(probe) == before
+
+
+def test_what_is_asked_for_every_day_is_still_named(box):
+    asks = [f"speed up the slow {table} query" for table in "orders users items carts stock tax ads logs".split()]
+
+    assert {box.say(f"{opening} {ask}").skill for ask in asks for opening in ("please", "now", "help me")} == {
+        "sql-tuning"
+    }
+
+
+def test_one_use_does_not_tie_a_general_skill_to_another_job(box):
+    box.skill("commit", "Create a git commit with a clear message.")
+    symptom = "the harbour map crashes with an error whenever I zoom"
+    box.say(symptom, "a")
+
+    invoke(box, "a", "commit")
+
+    assert learnt_terms(box) > 0
+    assert box.say(symptom).skill is None

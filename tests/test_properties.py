@@ -102,7 +102,7 @@ def test_any_message_gets_parts_that_are_in_range_and_add_up(library):
             trigger, intent, domain = candidate.points.values()
             assert (0 <= trigger <= 4, 0 <= intent <= 4, 0 <= domain <= 2) == (True, True, True)
             assert candidate.score == pytest.approx(trigger + intent + domain)
-            assert evidence_lines(candidate.match)
+            assert evidence_lines(candidate.match, {})
         assert decision.skill is None or decision.ranking[0].score >= 5
     assert fired > 20
 

@@ -13,8 +13,8 @@ from router.hosts.claude.places import Claude
 from router.index.fields import fields_of
 from router.index.profiling import term_weights
 from router.language.request import Request
-from router.scoring.decision import rank
 from router.scoring.query import Context
+from router.scoring.ranking import rank
 from tests.sandbox import ASK_CHANGELOG, CHANGELOG, write
 
 EXAMPLES = Path(__file__).parents[1] / "examples/skills"
@@ -105,19 +105,35 @@ def test_a_hint_is_withheld_when_unattended(box):
     assert box.say(ASK_CHANGELOG, CLAUDE_CODE_SESSION_ATTENDED="0").skill == "changelog"
 
 
-@pytest.mark.parametrize("risk", ["a command file", "acts on the outside world"])
-def test_a_hint_is_withheld_where_a_wrong_guess_costs_more(box, risk):
+def test_a_command_file_is_hinted_at_like_a_skill(box):
     message = hinted_message(box.two_skills())
-    if risk == "a command file":
-        write(box.config / "commands/changelog.md", (box.config / "skills/changelog/SKILL.md").read_text())
-        shutil.rmtree(box.config / "skills/changelog")
-    else:
-        box.skill("changelog", CHANGELOG.replace("Write", "Write and send"))
+    write(box.config / "commands/changelog.md", (box.config / "skills/changelog/SKILL.md").read_text())
+    shutil.rmtree(box.config / "skills/changelog")
+
+    assert box.match(message)["action"] == "hint"
+
+
+def test_a_tiebreak_never_silences(box):
+    message = hinted_message(box.two_skills())
+    box.skill("publish", CHANGELOG, root=box.project / ".claude/skills")
+
+    assert box.match(message)["skill"] == "changelog"
+
+
+def test_a_skill_that_only_ends_by_shipping_is_no_risk(box):
+    box.two_skills().skill("changelog", CHANGELOG.replace("Write", "Write, check and ship"))
+
+    assert box.match(hinted_message(box))["action"] == "hint"
+
+
+def test_a_hint_is_withheld_where_a_wrong_guess_costs_more(box):
+    message = hinted_message(box.two_skills())
+    box.skill("changelog", CHANGELOG.replace("Write", "Write and send"))
 
     withheld, clear = box.batch(message, ASK_CHANGELOG)
 
     assert (withheld["action"], clear["action"]) == ("none", "use")
-    assert risk in withheld["reason"]
+    assert "acts on the outside world" in withheld["reason"]
 
 
 @pytest.mark.parametrize("line", ["not json", "[]", '{"message": 1}', '{"message": "a", "recent_files": "a.py"}'])

@@ -103,3 +103,11 @@ def test_a_taught_message_fires_however_little_it_says(box):
 
     assert box.match("write this up")["skill"] == "changelog"
     assert box.match("write this poem up for my aunt")["skill"] is None
+
+
+def test_a_taught_example_with_a_file_in_it_earns_both_parts(box):
+    box.two_skills().sm("teach", "changelog", "sort out notes.txt for me")
+
+    best = box.match("sort out notes.txt for me")["ranking"][0]
+
+    assert (best["skill"], best["trigger"], best["intent"]) == ("changelog", 4, 4)

@@ -2,7 +2,7 @@
 
 from router.hosts.roots import Roots
 from router.index.cache import open_without_writing
-from router.teaching.learnt import Learnt
+from router.learning.learnt import Learnt
 from training.stream import later_error
 
 

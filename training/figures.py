@@ -4,13 +4,12 @@ from collections import defaultdict
 from statistics import mean
 
 from router.index.library import Gate
-from router.language.request import Request
+from router.scoring.bands import USE, by_band
 from router.scoring.curves import award_points
-from router.scoring.decision import by_band, in_order
-from router.scoring.manner import phrasing_score
+from router.scoring.ranking import in_order
+from training.curves import Weights
 from training.trials import QUIET, Trial
 
-Weights = dict[str, dict[str, float]]
 Outcome = tuple[Trial, dict[str, bool]]
 COLUMNS = (
     "top1",
@@ -28,11 +27,10 @@ COLUMNS = (
 
 
 def outcome(trial: Trial, weights: Weights, phrasing: dict[str, float]) -> Outcome:
-    said = Request(trial.case["message"]).words[:100]
-    award_points(trial.candidates, trial.manner | {"phrasing": phrasing_score(said, phrasing)}, weights)
+    award_points(trial.candidates, trial.manner | {"phrasing": trial.phrasing(phrasing)}, weights)
     ranking = in_order(trial.candidates, Gate())
-    action = "none" if trial.silenced else by_band(ranking, attended=True)[0]
-    kind, fired = trial.case["kind"], action != "none"
+    kind, fired = trial.case["kind"], not trial.silenced and by_band(ranking, attended=True)[0]
+    action = "none" if not fired else "use" if ranking[0].score >= USE else "hint"
     right = bool(ranking) and ranking[0].name in trial.case["expect"]
     facts = {f"{action}_ok": right}
     if kind == "wanted":
@@ -52,9 +50,9 @@ def print_figures(outcomes: list[Outcome]) -> None:
     """Each rate is a mean over suites, in percent."""
     seen: dict[tuple[str, str], dict[str, dict[str, list[bool]]]] = {}
     for trial, facts in outcomes:
-        columns = seen.setdefault((trial.family, trial.setting), defaultdict(lambda: defaultdict(list)))
+        columns = seen.setdefault((trial.group.family, trial.group.setting), defaultdict(lambda: defaultdict(list)))
         for column, fact in facts.items():
-            columns[column][trial.suite].append(fact)
+            columns[column][trial.group.suite].append(fact)
     print(" " * 26 + "".join(f"{column:>10}" for column in COLUMNS))
     for (family, setting), columns in sorted(seen.items()):
         rates = {column: 100 * mean(map(mean, suites.values())) for column, suites in columns.items()}

@@ -110,7 +110,7 @@ def main(folder: Path, home: Path) -> None:
     )
     labelled = [json.loads(line) for line in (HERE / "offers.jsonl").read_text("utf-8").splitlines()]
     weights.PHRASE, weights.MESSAGE = map(fit, examples(shelf, labelled, unwanted[::2]))
-    write_weights(weights, "training/offers.py", ("PHRASE", "MESSAGE"))
+    write_weights(Path(weights.__file__), "training/offers.py", PHRASE=weights.PHRASE, MESSAGE=weights.MESSAGE)
     check = json.loads((HERE / "offers_check.json").read_bytes())
     wanted = [
         c["message"]

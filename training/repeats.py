@@ -106,7 +106,8 @@ def main(folder: Path) -> None:
         library = open_without_writing(Roots([]))
     fitted = read_conversations("repeats.json") | {"turns": fitted_turns}
     fit(fitted, library)
-    write_weights(recurrence_weights, "training/repeats.py", ("TRIPLE", "NEWNESS"))
+    path, triple, newness = Path(recurrence_weights.__file__), recurrence_weights.TRIPLE, recurrence_weights.NEWNESS
+    write_weights(path, "training/repeats.py", TRIPLE=triple, NEWNESS=newness)
     report("Fitted", fitted, library)
     report("Never fitted", read_conversations("repeats_check.json") | {"turns": other_turns}, library)
     total = sum(offers(tasks_in(one, library)) for one in turns)

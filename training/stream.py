@@ -13,9 +13,9 @@ from statistics import mean
 
 from router.index.library import Gate, Library
 from router.language.request import Request
+from router.learning.learnt import USE_VOTES, Learnt
 from router.scoring.decision import decide, rule_against
 from router.scoring.query import Context
-from router.teaching.learnt import USE_VOTES, Learnt
 from training.suites import Row, read_suites
 from training.trials import QUIET, Workbench
 
@@ -39,7 +39,7 @@ def later_error(cases: list[Row], library: Library, learnt: Learnt | None) -> fl
         is_wrong = decision.skill not in (case["expect"] or [None])
         if at >= len(cases) / 2:
             mistakes[bool(case["expect"])].append(is_wrong)
-        if learnt and is_wrong and case["expect"] and not rule_against(request, library):
+        if learnt and is_wrong and case["expect"] and not rule_against(request, decision.query.jobs, library):
             learnt.learn(learnt.hashed(decision.query.texts), case["expect"][0], USE_VOTES)
     return 100 * mean(map(mean, mistakes.values()))
 

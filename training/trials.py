@@ -14,44 +14,59 @@ from router.index.profile import Profile
 from router.index.profiling import profile_of
 from router.index.store import Index
 from router.index.view import View
-from router.language import spelling
+from router.jobs import turns
+from router.jobs.kinds import NO_JOBS
 from router.language.request import Request
 from router.lexicon.files import SHIPPED
 from router.lexicon.fitting import write_lexicon
 from router.lexicon.store import Lexicon
-from router.scoring.curves import Candidate, measure
+from router.scoring.background import add_message, is_background
+from router.scoring.curves import Candidate
 from router.scoring.decision import rule_against
-from router.scoring.manner import manner_evidence
+from router.scoring.manner import phrasing_score
 from router.scoring.match import Evidence
 from router.scoring.query import Context, Query
+from router.scoring.ranking import gather_evidence
 from router.table_writing import write_tables
-from training.suites import Row, read_skills, read_suites
+from training.folds import FOLDS, Folds
+from training.suites import Row, read_job_turns, read_skills, read_suites
 
 QUIET = ("no_skill", "turn", "chat")
 SMALL_LIBRARIES = ((3, 30), (12, 8))  # Skills in each, and how many such libraries per suite.
 LARGE_LIBRARY = 3_000
+BACKGROUND_TURNS = 60
+
+
+@dataclass(frozen=True)
+class Group:
+    suite: str
+    family: str
+    setting: str  # "as given", "with context", "taught", "half taught", or the size of the library.
+    fold: int
 
 
 @dataclass
 class Trial:
-    suite: str
-    family: str
-    setting: str  # "as given", "with context", "taught", "half taught", or the size of the library.
+    group: Group
     case: Row
     candidates: list[Candidate]
     manner: Evidence
     silenced: bool
+    words: list[str]
+
+    def phrasing(self, weights: dict[str, float]) -> float:
+        return phrasing_score(self.words[:100], weights)
 
 
 class Workbench:
     """Every public skill, profiled on demand, and libraries made of them."""
 
-    def __init__(self, folder: Path, with_lexicon: bool = True) -> None:
+    def __init__(self, folder: Path) -> None:
         rows = read_skills(folder)
         self.skills = {(row["pack"], row["name"]): parse_skill(row["text"]) for row in rows}
         with tempfile.TemporaryDirectory() as scratch:
             write_lexicon(f"{scratch}/lexicon", sorted(map(str, Path(SHIPPED).glob("*.ini"))))
-            self.lexicon = Lexicon(f"{scratch}/lexicon" if with_lexicon else "")
+            self.lexicon = Lexicon(f"{scratch}/lexicon")
         self.pool = [self.profile(row["pack"], row["name"]) for row in rows]
 
     def profile(self, pack: str, name: str, taught: Row | None = None) -> Profile:
@@ -64,29 +79,35 @@ class Workbench:
             return Library(Index(f"{scratch}/index"), self.lexicon, View())
 
 
-def run_trials(folder: Path, without: str = "") -> list[Trial]:
-    """`without` names a source of evidence to leave out, to see what it adds."""
-    bench, suites = Workbench(folder, without != "lexicon"), read_suites(folder)
-    if without == "typos":
-        spelling.MOST_TYPOS = 0
-    trials = []
-    for name, suite in suites.items():
+def suite_trials(folder: Path, bench: Workbench, folds: Folds) -> list[Trial]:
+    suites, trials = read_suites(folder), []
+    turns.classifier = folds.of_suites
+    talk, chance = [turn for turn in read_job_turns(folder) if turn["jobs"][0] in NO_JOBS], random.Random(0)
+    for number, (name, suite) in enumerate(suites.items()):
         others = [other for other in suites.values() if other is not suite and other["family"] != "check"]
         elsewhere = [{**c, "kind": "no_skill"} for other in others for c in other["cases"] if c["kind"] == "wanted"]
         for setting, held, asked in _settings(suite, bench, elsewhere, random.Random(name)):
-            library = bench.library(held)
-            if without == "context":
-                asked = [{**case, "recent_files": [], "recent_messages": []} for case in asked]
-            trials += [trial_of(name, suite["family"], setting, case, library) for case in asked]
+            library, group = bench.library(held), Group(name, suite["family"], setting, number % FOLDS)
+            # Otherwise only real turns would have a background, and it would count against any task in a project.
+            for turn in chance.sample(talk, BACKGROUND_TURNS) if setting == "with context" else ():
+                add_to_background(trial_of(group, turn, library), library)
+            trials += [trial_of(group, case, library) for case in asked]
     return trials
 
 
-def trial_of(suite: str, family: str, setting: str, case: Row, library: Library) -> Trial:
-    request = Request(case["message"])
-    query = Query(request, Context(case.get("recent_files"), case.get("recent_messages")), library)
-    candidates = measure(query, library)
-    manner = manner_evidence(request, query, candidates, library.size)
-    return Trial(suite, family, setting, case, candidates, manner, bool(rule_against(request, library)))
+def trial_of(group: Group, case: Row, library: Library) -> Trial:
+    """A case with a "disguise" is read as its message by the job model, and as the disguise by the rest."""
+    original, request = Request(case["message"]), Request(case.get("disguise") or case["message"])
+    context = Context(case.get("recent_files"), case.get("recent_messages"))
+    query = Query(request, context, library, turns.jobs_asked(original, case.get("reply", "")))
+    candidates, manner = gather_evidence(request, query, library)
+    return Trial(group, case, candidates, manner, bool(rule_against(original, query.jobs, library)), request.words)
+
+
+def add_to_background(trial: Trial, library: Library) -> None:
+    matches = [candidate.match for candidate in trial.candidates]
+    if matches and not trial.silenced and is_background(matches[0].query):
+        add_message(library.gate.background, matches[0].query, matches, str)
 
 
 def _settings(

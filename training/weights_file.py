@@ -3,17 +3,14 @@
 import json
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
-from types import ModuleType
 
 
-def write_weights(module: ModuleType, script: str, names: tuple[str, ...]) -> None:
-    """Replaces the module's file with the present values of these names in it."""
+def write_weights(path: Path, script: str, **tables: Mapping[str, object]) -> None:
     lines = [f'"""Fitted weights. Written by {script}; do not edit."""\n']
-    for name in names:
-        table = vars(module)[name]
+    for name, table in tables.items():
         kind = "dict[str, float]" if any(isinstance(value, dict) for value in table.values()) else "float"
         lines.append(f"{name}: dict[str, {kind}] = {json.dumps(table)}")
-    path = Path(str(module.__file__))
     path.write_text("\n".join(lines) + "\n")
     subprocess.run([sys.executable, "-m", "ruff", "format", "--quiet", path], check=True)

@@ -3,9 +3,8 @@
 import os
 import stat
 
-from jiter import from_json
-
 from router.catalog.entry import UNTAUGHT, Entry, Stamp, bare_name, stamp
+from router.foreign_json import parse_json
 from router.shapes import mapping, text
 
 TYPE_CHECKING = False
@@ -53,7 +52,7 @@ class Scan:
                 from router.jsonc import without_comments
 
                 decoded = without_comments(decoded)
-            return mapping(from_json(decoded.strip().encode() or b"{}"))
+            return mapping(parse_json(decoded.strip().encode() or b"{}"))
         except (OSError, ValueError) as error:
             self.broken.append((path, f"cannot be read as JSON: {error}"))
             return {}

@@ -30,7 +30,8 @@ class Skill:
     described: bool = True  # False where the first line of the body stands in for a description.
     manual_only: bool = False
     user_invocable: bool = True
-    needs_path: bool = False  # The host loads it only after a file that matches `paths:` is read.
+    paths: list[str] = field(default_factory=list)  # The host loads it only after a file that matches one is read.
+    forks: bool = False  # It runs in a subagent, so its body never enters the conversation.
     readable: bool = True
     is_garbled: bool = False  # Some bytes were not UTF-8. The host loads such a file with those characters lost.
     problem: str = ""
@@ -97,7 +98,8 @@ def parse_skill(text: str) -> Skill:
         described=bool(description),
         manual_only=_text(keys.get("disable-model-invocation")).lower() in ("true", "yes", "on", "1"),
         user_invocable=_text(keys.get("user-invocable")) != "false",
-        needs_path=any(pattern.removesuffix("/**") not in ("", "**") for pattern in _items(keys.get("paths"))),
+        paths=[pattern for pattern in _items(keys.get("paths")) if pattern.removesuffix("/**") not in ("", "**")],
+        forks=_text(keys.get("context")) == "fork",
         problem=problem or ("" if description else "no description"),
     )
 

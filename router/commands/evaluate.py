@@ -97,8 +97,8 @@ def _run(case: "Case", default: str, library: "Library", host: Host, label: str)
     except UserError as error:
         raise UserError(f"{label}, {case.place}: {error}") from error
     decision = decide(Request(case.message), Context(), library)
-    fired = decision.ranking[0].profile if decision.skill else None
-    is_meant = fired is not None and (meant is None or fired.name == meant.name or fired.is_twin_of(meant))
+    fired = [pick.profile for pick in decision.picks]
+    is_meant = any(meant is None or profile.name == meant.name or profile.is_twin_of(meant) for profile in fired)
     return {
         "message": case.message,
         "skill": meant and meant.name,

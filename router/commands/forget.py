@@ -16,9 +16,11 @@ def forget(name: str | None, host: Host, as_json: bool) -> None:
 
     Example: sm forget slide-deck
     """
-    from router.teaching import learnt
+    from router.learning import background, learnt
 
     if name is not None and name not in learnt.skills_learnt():
         name = current_library(host).require(name).name
     terms = learnt.forget(name)
+    if name is None:
+        background.expire_backgrounds(seconds=0)
     report(as_json, {"skill": name, "forgotten": terms}, [f"Forgot {count(terms, 'learnt term')}."])

@@ -88,9 +88,9 @@ def _prepare(host: Agent, discover: bool, dry_run: bool, facts: dict[str, object
     from router.commands.sync import synced
     from router.health.newcomers import review_newcomers
     from router.index.changes import Changes
+    from router.learning.lessons import untaught, untaught_line
     from router.registry.shelf import copies
     from router.session.history import History
-    from router.teaching.lessons import untaught, untaught_line
 
     library = None if dry_run else current_library(host)
     entries = library.entries() if library else list(Changes(host).scan.entries.values())

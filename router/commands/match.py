@@ -63,6 +63,8 @@ def _facts(decision: "Decision") -> dict[str, object]:
     return {
         "action": decision.action,
         "skill": decision.skill,
+        "also": decision.also,
+        "alternatives": decision.alternatives,
         "score": decision.score,
         "reason": decision.reason,
         "ranking": [{"skill": c.name, "score": c.score, **c.points} for c in decision.leaders],
@@ -75,5 +77,5 @@ def _lines(decision: "Decision") -> list[str]:
     lines = [decision.notice if decision.skill else f"Silent: {decision.reason}."]
     for place, candidate in enumerate(decision.leaders):
         lines.append(f"  {points_line(candidate.name, candidate.score, candidate.points)}")
-        lines += evidence_lines(candidate.match) if place < 2 else []
+        lines += evidence_lines(candidate.match, candidate.points) if place < 2 else []
     return lines

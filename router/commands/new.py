@@ -37,9 +37,9 @@ def new(name: str, description: str, examples: tuple[str, ...], project: bool, h
     """
     import yaml
 
+    from router.learning.learnt import Learnt
+    from router.learning.lessons import change_lessons, lesson_from, read_lessons
     from router.session.history import History
-    from router.teaching.learnt import Learnt
-    from router.teaching.lessons import change_lessons, lesson_from, read_lessons
 
     if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or len(name) > 64 or name in OWN_NAMES:
         raise UserError(

@@ -24,8 +24,8 @@ def status(host: Agent, as_json: bool) -> None:
     """
     from router.hosts.hook_file import registrations
     from router.hosts.install import discovers
+    from router.learning.lessons import untaught, untaught_line
     from router.session.history import History
-    from router.teaching.lessons import untaught, untaught_line
 
     wiring = host.wiring()
     library = current_library(host)

@@ -53,7 +53,7 @@ def teach(
 
     Example: sm teach slide-deck "something to show the board on friday"
     """
-    from router.teaching import lessons
+    from router.learning import lessons
 
     modes = [bool(messages), file is not None, export, next_batch, clear]
     if sum(modes) > 1 or (not export and bool(name) != bool(messages or clear)) or (skip_unknown and not file):
@@ -86,7 +86,7 @@ def teach(
 
 
 def _typed_lesson(name: str, messages: tuple[str, ...]) -> "Lesson":
-    from router.teaching.lessons import lesson_from
+    from router.learning.lessons import lesson_from
 
     is_unquoted = all(len(message.split()) < 2 for message in messages)
     lesson = lesson_from({"examples": [" ".join(messages)] if is_unquoted else [*messages]}, name)
@@ -104,7 +104,7 @@ def _teachable(name: str, library: "Library") -> "Entry":
 
 def _imported(file: BinaryIO, library: "Library", skip_unknown: bool) -> "list[tuple[Entry, Lesson]]":
     from router import stored
-    from router.teaching import lessons
+    from router.learning import lessons
 
     found = []
     try:
@@ -121,7 +121,7 @@ def _imported(file: BinaryIO, library: "Library", skip_unknown: bool) -> "list[t
 
 def _print_batch(waiting: "list[Entry]", host: Host, as_json: bool) -> None:
     from router.catalog.skill import read_skill
-    from router.teaching.lessons import BATCH, untaught_line
+    from router.learning.lessons import BATCH, untaught_line
 
     skills = {entry.name: read_skill(entry.path) for entry in waiting[:BATCH]}
     batch = {

@@ -5,14 +5,17 @@ from router.conversation.notes import forced_note
 from router.conversation.replies import Reply
 from router.conversation.teach import start_teaching
 from router.conversation.turn import Turn
+from router.conversation.verdicts import await_verdict, settle_note
 from router.conversation.why import explain_last
 from router.errors import UserError
 from router.hosts import flag
 from router.hosts.agent import Agent
 from router.language.request import Request
 from router.launching import sm_command
-from router.scoring.decision import HINT, Decision, rank
+from router.scoring.bands import HINT
+from router.scoring.decision import Decision
 from router.scoring.explain import points_line
+from router.scoring.ranking import rank
 from router.session.conversation import Conversation
 from router.session.usage import record
 from router.text import count, first_word, quoted
@@ -99,15 +102,16 @@ def _status(turn: Turn) -> str:
 
 
 def _force(description: str, turn: Turn) -> Reply:
+    settle_note(turn)
     query, ranking = rank(Request(description.strip("\"'“”`")), turn.context(), turn.library)
     # What the conversation was about is no evidence for a description that shares nothing with a skill.
     ranking = [candidate for candidate in ranking if candidate.answers_the_message]
     if query.left_out and (not ranking or ranking[0].score < HINT):
-        turn.remember(description, Decision("none", f"the best match, {query.left_out}", query, ranking))
+        turn.remember(description, Decision(f"the best match, {query.left_out}", query, ranking))
         return Reply(f"Best match: {query.left_out}.", "No skill that can be used matches. Go on with the request.")
     if not ranking:
         building = "" if turn.library.is_complete else " yet; the index is still being built"
-        turn.remember(description, Decision("none", "/sm found no skill that shares a word with it", query, []))
+        turn.remember(description, Decision("/sm found no skill that shares a word or a job with it", query, []))
         return Reply(
             f"No installed skill matches that description{building}.",
             "No installed skill matches. Go on with the request as usual, and do not invent a skill.",
@@ -115,7 +119,7 @@ def _force(description: str, turn: Turn) -> Reply:
     best = ranking[0]
     table = [f"  {points_line(c.name, c.score, c.points)}" for c in ranking[:3]]
     if best.manual_only:
-        turn.remember(description, Decision("none", f"/sm chose {best.name}, which is manual-only", query, ranking))
+        turn.remember(description, Decision(f"/sm chose {best.name}, which is manual-only", query, ranking))
         offer = (
             "nobody can invoke it"
             if "model_only" in best.profile.traits
@@ -126,8 +130,10 @@ def _force(description: str, turn: Turn) -> Reply:
             f"The best match, {quoted(best.name)}, is manual-only: only the user can run it, "
             "and has been told how. Go on with the request without it.",
         )
-    decision = Decision("use", f"/sm forced the best match, {best.name}", query, ranking)
-    if not turn.is_loaded(best.name):
-        record("forced", best.name)
+    decision = Decision(f"/sm forced the best match, {best.name}", query, ranking)
+    decision.picks, decision.is_forced = [best], True
     turn.remember(description, decision)
+    if not turn.is_loaded(best.profile):
+        record("forced", best.name)
+        await_verdict(turn, decision)
     return Reply("\n".join([decision.notice, *table]), forced_note(best.profile, turn.host))

@@ -1,14 +1,17 @@
 """`/sm wrong`, `/sm mute` and `/sm unmute`."""
 
 from router.conversation.turn import Turn
+from router.learning.learnt import CORRECTION_VOTES
 from router.session.usage import record
-from router.teaching.learnt import CORRECTION_VOTES
 
 
 def correct(turn: Turn, name: str) -> str:
     conversation = turn.conversation
     right = turn.library.require(name).name if name else ""
     picked, terms = conversation.correctable
+    if not picked and not right and conversation.last_pick[0]:
+        # The user has answered the wrong pick in words first.
+        picked, terms = conversation.correctable = conversation.last_pick
     wrong = picked if picked != right else ""
     if not turn.learns:
         return (
@@ -24,7 +27,7 @@ def correct(turn: Turn, name: str) -> str:
     if wrong:
         turn.gate.past_use.learn(terms, wrong, -CORRECTION_VOTES)
         _count_once("wrong", wrong, turn)
-        said.append(f"Requests like the last one now count against {wrong}.")
+        said.append(f"Requests like that one now count against {wrong}.")
     if right:
         turn.gate.past_use.learn(terms, right, CORRECTION_VOTES)
         _count_once("right", right, turn)

@@ -41,7 +41,7 @@ def _on_prompt(event: Event, host: Agent, discovers: bool) -> Reply:
     from router.session.conversation import ConversationFile
     from router.session.usage import record
 
-    if not command or is_host_traffic(prompt):
+    if not command or is_host_traffic(prompt) or event.get("source") == "loop_wakeup":
         return Reply()
     with ConversationFile(text(event.get("session_id"))) as conversation:
         stopwatch.lap(f"opening the conversation's record in {home()}, which may be on a slow disk")
@@ -87,15 +87,17 @@ def _on_call(prompt: str, host: Agent, conversation: "Conversation", transcript:
 
 def _on_start(event: Event, host: Agent, discovers: bool) -> Reply:
     from router.conversation.turn import Turn
+    from router.learning.background import expire_backgrounds
+    from router.learning.learnt import expire_learnt
     from router.session.conversation import ConversationFile, expire_conversations
-    from router.teaching.learnt import expire_learnt
 
     with ConversationFile(text(event.get("session_id"))) as conversation:
         Turn(host, conversation, host.transcript_of(event))  # Starts a builder if need be.
         if event.get("source") in ("compact", "clear"):
-            conversation.loaded = []
+            conversation.forget_loaded()
     expire_conversations()
     expire_learnt()
+    expire_backgrounds()
     if not discovers or not host.is_attended(conversation) or not flag.is_on(host):
         return Reply()
     from router.registry.protocol import standing_protocol

@@ -6,10 +6,10 @@ from router.errors import UserError
 from router.home import log_failure
 from router.language.request import Request
 from router.language.terms import stems
+from router.learning.learnt import USE_VOTES
 from router.scoring.match import LIKE_BEFORE
 from router.scoring.query import Query
 from router.scoring.recurrence import WINDOW, Task, is_correction, task_of, two_alike
-from router.teaching.learnt import USE_VOTES
 
 LONGEST_NAME = 4
 

@@ -5,6 +5,8 @@ import os
 from router.conversation.replies import Reply
 from router.home import home
 from router.hosts.agent import Agent
+from router.jobs.turns import is_short, jobs_asked, silence_rule
+from router.language.offers import accepted_offer
 from router.language.request import Request
 from router.language.rules import is_remark, reason_for_silence, slash_command
 from router.session.conversation import Conversation
@@ -19,25 +21,30 @@ def route(prompt: str, host: Agent, conversation: Conversation, transcript: str,
     request, typed = Request(prompt), slash_command(prompt)
     if typed:
         note_typed_command(typed, prompt.partition(typed)[2], host, conversation, transcript)
-    if reason := reason_for_silence(request):
+    last_reply = host.transcript(transcript, conversation).last_reply() if is_short(request) else ""
+    request = accepted_offer(request, last_reply) or request
+    # The job model can overrule the plain rules, so it is asked before they silence a message.
+    if reason := reason_for_silence(request) and silence_rule(request, jobs_asked(request, last_reply)):
         conversation.remember(prompt, reason, [])
         if not typed and not is_remark(request):
             conversation.correctable = "", []
         return Reply()
     from router.conversation.notes import conditional_note
     from router.conversation.turn import Turn
+    from router.conversation.verdicts import await_verdict, leave_out_loaded, settle_note
     from router.scoring.decision import decide
 
     turn = Turn(host, conversation, transcript)
+    settle_note(turn)
     attended = host.is_attended(conversation)
     may_interrupt = attended and turn.library.is_complete
-    decision = decide(request, turn.context(), turn.library, attended)
-    is_loaded = decision.skill is not None and turn.is_loaded(decision.skill)
+    decision = decide(request, turn.context(reply=last_reply), turn.library, attended)
     turn.remember(prompt, decision, is_remark(request) and not decision.skill)
+    turn.add_to_background(decision)
+    leave_out_loaded(turn, decision)
     reply = Reply()
-    if is_loaded:
-        conversation.last_reason += ", but it is already loaded"
-    elif decision.skill:
+    if decision.skill:
+        await_verdict(turn, decision)
         reply = Reply(decision.notice, conditional_note(decision, host))
         reply.outcome = decision.action, decision.skill
     elif may_interrupt and decision.is_uncovered:
@@ -73,7 +80,8 @@ def note_typed_command(name: str, arguments: str, host: Agent, conversation: Con
     from router.scoring.query import Context, Query
 
     turn = Turn(host, conversation, transcript)
-    terms = Query(Request(arguments), Context(), turn.library).texts
+    request = Request(arguments)
+    terms = Query(request, Context(), turn.library, jobs_asked(request)).texts
     if terms:
         turn.expect_invocation(terms)
     turn.note_invocation(name, bool(terms) or (turn.follows_last_request and not conversation.used_tools))

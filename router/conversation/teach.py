@@ -3,7 +3,7 @@
 from router.conversation.replies import Reply
 from router.conversation.turn import Turn
 from router.launching import sm_command
-from router.teaching.lessons import BATCH, untaught, untaught_line
+from router.learning.lessons import BATCH, untaught, untaught_line
 from router.text import count
 
 # Twelve short messages and thirty words, as JSON.

@@ -6,12 +6,14 @@ from router.errors import UserError
 from router.home import log_failure
 from router.hosts.agent import Agent
 from router.index.cache import open_without_waiting
+from router.learning.background import kept_background
+from router.learning.learnt import USE_VOTES
+from router.scoring.background import add_message, is_background
 from router.scoring.query import Context
 from router.session.conversation import Conversation, checksum
 from router.session.history import moment
 from router.session.usage import record
 from router.slowness import stopwatch
-from router.teaching.learnt import USE_VOTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,8 +39,8 @@ class Turn:
         self.follows_last_request = not self.messages or checksum(self.messages[-1]) == conversation.last_message
         self._record(invoked, self.follows_last_request)
 
-    def context(self, before: int | None = None) -> Context:
-        return Context([path for _, path in self.conversation.files], self.messages[:before])
+    def context(self, before: int | None = None, reply: str = "") -> Context:
+        return Context([path for _, path in self.conversation.files], self.messages[:before], reply)
 
     def note_invocation(self, name: str, answers_last_request: bool) -> None:
         self._record({name: ""}, answers_last_request)
@@ -59,8 +61,13 @@ class Turn:
             conversation.uncovered = [task for task in conversation.uncovered if task[1] != terms]
         for name in uses:
             self._count_invocation(name)
+        followed = [name for name in uses if self._is_among(name, conversation.awaited)]
+        if followed:
+            conversation.awaited = []
         try:
             self.history.update(uses)
+            for name in followed if self.learns else ():
+                self.gate.past_use.forgive(conversation.awaited_terms, name)
             if was_missed and self.learns:
                 self.gate.past_use.learn(terms, first, USE_VOTES)
         except (UserError, OSError) as error:
@@ -79,8 +86,8 @@ class Turn:
     def _count_invocation(self, name: str) -> None:
         """The host's event and its transcript both tell of an invocation, and it counts once."""
         conversation = self.conversation
-        if self._is_among(name, conversation.awaited):
-            record("followed", conversation.awaited.pop())
+        if self._is_among(name, conversation.awaited[:1]):
+            record("followed", conversation.awaited[0])
         elif name not in conversation.counted:
             record("called", name)
         conversation.counted = [*conversation.counted[-50:], name]
@@ -94,8 +101,18 @@ class Turn:
     def _was_suggested(self, name: str) -> bool:
         return self._is_among(name, self.conversation.suggested)
 
-    def is_loaded(self, name: str) -> bool:
-        return self._is_among(name, self.conversation.loaded)
+    def is_loaded(self, profile: "Profile") -> bool:
+        """Or about to be: the model has yet to answer a note that names it."""
+        if "forks" in profile.traits and self.host.can_fork:
+            return False
+        return self._is_among(profile.name, self.conversation.loaded + self.conversation.awaited)
+
+    def add_to_background(self, decision: "Decision") -> None:
+        project, background = self.gate.past_use, self.gate.background
+        # There are no terms where learning is off. A clear pick is a request, whatever the job model makes of it.
+        if self.conversation.pending_terms and decision.action != "use" and is_background(decision.query):
+            with kept_background(project, background):
+                add_message(background, decision.query, [c.match for c in decision.ranking], project.hash)
 
     def expect_invocation(self, terms: list[str]) -> None:
         """Keeps a request's terms, hashed, in case a skill is invoked for it or the user corrects the pick."""
@@ -110,11 +127,10 @@ class Turn:
         conversation = self.conversation
         standings = [(candidate.name, candidate.score, candidate.points) for candidate in decision.ranking]
         conversation.remember(message, decision.reason, standings)
+        conversation.last_jobs = decision.query.jobs
         self.expect_invocation(decision.query.texts)
         if not is_remark:
             conversation.correctable = decision.skill or "", conversation.pending_terms
             conversation.corrected = []
         if decision.skill:
-            conversation.awaited = conversation.awaited if self.is_loaded(decision.skill) else [decision.skill]
-            conversation.loaded = list(dict.fromkeys([*conversation.loaded, decision.skill]))
-            conversation.suggested = list(dict.fromkeys([*conversation.suggested, decision.skill]))
+            conversation.last_pick = conversation.correctable

@@ -3,7 +3,7 @@
 from router.conversation.turn import Turn
 from router.hosts import flag
 from router.language.request import Request
-from router.scoring.explain import evidence_lines, points_line
+from router.scoring.explain import evidence_lines, points_line, reading_line
 from router.scoring.match import Match
 from router.scoring.query import Query
 from router.session.conversation import Standing, checksum
@@ -25,10 +25,12 @@ def explain_last(turn: Turn, name: str) -> str:
         )
         shown = shown[:1] + [standing for standing in own if standing not in shown[:1]]
     query = _last_query(turn)
+    if query and shown:
+        lines.append(reading_line(query))
     for standing in shown:
         lines.append(f"  {points_line(*standing)}")
         if query and (scored := turn.library.find(standing[0])):
-            lines += evidence_lines(Match(query, scored))
+            lines += evidence_lines(Match(query, scored), standing[2])
     return "\n".join(lines)
 
 
@@ -49,5 +51,5 @@ def _fate(own: list[Standing], ranking: list[Standing]) -> str:
 def _last_query(turn: Turn) -> Query | None:
     for at, message in reversed(list(enumerate(turn.messages))):
         if checksum(message) == turn.conversation.last_message:
-            return Query(Request(message), turn.context(before=at), turn.library)
+            return Query(Request(message), turn.context(before=at), turn.library, turn.conversation.last_jobs)
     return None

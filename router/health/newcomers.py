@@ -5,8 +5,8 @@ from zlib import crc32
 
 from router.home import home, log_failure, private_path, remove, write_atomically
 from router.index.library import Library
+from router.learning.lessons import source_of
 from router.sealed import read_sealed, seal
-from router.teaching.lessons import source_of
 
 MOST_REVIEWED = 50
 MOST_SAID = 2

@@ -10,7 +10,7 @@ from router.index.profile import Profile
 from router.language.background import usage
 from router.language.terms import key_of, stems
 from router.language.wordlists import entries
-from router.teaching.lessons import is_taught
+from router.learning.lessons import is_taught
 
 FEWEST_SUBJECT_WORDS = 2
 # From here on, about two pairs in three did take each other's messages in their authors' own trigger tests.

@@ -21,6 +21,7 @@ class Agent(Host):
     prompt_event = "UserPromptSubmit"
     longest_note = 9_900  # In bytes. A longer one is replaced with a file and a preview.
     about_commands = ""  # What the model must know before it runs `sm`.
+    can_fork = False  # Whether it runs a skill that says `context: fork` in a subagent.
     hides_blocked_prompt = False  # Whether it takes suppressOriginalPrompt.
 
     def prompt_of(self, event: Event) -> str:

@@ -8,12 +8,12 @@ from router.catalog.source import Source
 from router.errors import UserError
 from router.home import home
 from router.index.view import MOST_CHECKED_FILES, View, all_views, view_path
+from router.learning import lessons
 from router.settings import read_settings
-from router.teaching import lessons
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # An upgrade that touches these may change what a profile holds.
-_CODE_FOLDERS = ("catalog", "index", "language", "language/words", "lexicon", "lexicon/concepts")
+_CODE_FOLDERS = ("catalog", "index", "jobs", "language", "language/words", "lexicon", "lexicon/concepts")
 
 
 class Changes:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from router.catalog.entry import UNTAUGHT, Lesson, bare_name
 from router.catalog.skill import Skill
 from router.index.stuffing import without_stuffing
+from router.language.terms import split_camel_case
 
 # The host itself shows the model no more of a description than this.
 LONGEST_DESCRIPTION = 1_536
@@ -49,6 +50,7 @@ class Fields:
 
 def fields_of(name: str, skill: Skill, lesson: Lesson = UNTAUGHT) -> Fields:
     names = list(dict.fromkeys(filter(None, (bare_name(name), skill.alias[:100]))))
+    names += [split for split in map(split_camel_case, names) if split not in names]
     wanted = _without_exclusions(skill.description[:LONGEST_DESCRIPTION])
     conditions = _without_exclusions(skill.when_to_use[:LONGEST_DESCRIPTION])
     *sentences, keywords = without_stuffing(

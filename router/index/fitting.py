@@ -4,6 +4,8 @@ import marshal
 
 import numpy as np
 from scipy.sparse import csr_array
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.preprocessing import normalize
 
 from router.index.profile import HEADLINE, SINGLE, Profile
 from router.index.store import rare_pair_holders
@@ -21,12 +23,17 @@ def index_sections(profiles: list[Profile]) -> Sections:
     return (
         _term_sections(profiles)
         | link_sections("concepts", [profile.concepts for profile in profiles])
+        | link_sections("jobs", list(map(_job_links, profiles)))
         | link_sections("names", [dict.fromkeys(map(key_of, profile.spellings()), 1.0) for profile in profiles])
         | spelling_sections({word for profile in profiles for word in profile.wording.split()})
         | list_sections("problems", (f"{p.entry.path}: {p.problem}".encode(errors="replace") for p in flawed))
         | list_sections("entries", (marshal.dumps(profile.entry.row()) for profile in profiles))
         | list_sections("profiles", (profile.packed for profile in profiles))
     )
+
+
+def _job_links(profile: Profile) -> dict[int, float]:
+    return {key_of(job): min(1, chance * profile.breadth) for job, chance in profile.jobs.items()}
 
 
 def _term_sections(profiles: list[Profile]) -> Sections:
@@ -45,8 +52,8 @@ def _term_sections(profiles: list[Profile]) -> Sections:
     owners = np.repeat(np.arange(len(profiles), dtype=np.int32), [len(p.weights) for p in profiles])[single]
     headliners = np.bincount(columns, places[single] & HEADLINE > 0, len(keys))
     matrix = csr_array((weights.astype(np.float32), (owners, columns)), (len(profiles), len(keys)))
-    # Halfway between raw weights and unit vectors, as the intent curve sees them.
-    matrix.data /= np.repeat(matrix.power(2).sum(axis=1) ** 0.25, np.diff(matrix.indptr))
+    # The geometric mean of raw weights and unit vectors, as the intent curve sees them.
+    matrix.data = np.sqrt(matrix.data * normalize(matrix).data)
     return posting_sections("terms", keys, [holders, headliners], matrix / matrix.max(), STRONGEST_HOLDERS)
 
 
@@ -54,9 +61,9 @@ def link_sections(
     name: str, links: list[dict[int, float]], most: int = STRONGEST_HOLDERS, scale: int = 255
 ) -> Sections:
     """Turns each skill's weighted keys into each key's skills."""
-    flat = [(weight, number, key) for number, own in enumerate(links) for key, weight in own.items()]
-    if not flat:
+    if not any(links):
         return {}
-    weights, owners, given = zip(*flat, strict=True)
-    keys, columns, holders = np.unique(given, return_inverse=True, return_counts=True)
-    return posting_sections(name, keys, [holders], csr_array((weights, (owners, columns))), most, scale)
+    vectorizer = DictVectorizer()
+    matrix = csr_array(vectorizer.fit_transform(links))
+    keys = np.array(vectorizer.feature_names_)
+    return posting_sections(name, keys, [np.bincount(matrix.indices)], matrix, most, scale)

@@ -5,6 +5,7 @@ from router.index.profile import Profile
 from router.index.store import Index
 from router.index.view import View
 from router.language.terms import key_of
+from router.learning.background import Background
 from router.lexicon.store import Lexicon
 
 TYPE_CHECKING = False
@@ -17,6 +18,7 @@ class Gate:
 
     def __init__(self, source: "Source | None" = None, switches: dict[str, list[str]] | None = None) -> None:
         self._source, self._switches = source, switches or {}
+        self.background = Background()
 
     def barrier(self, profile: Profile) -> str:
         """Completes "NAME ...", or is empty. A MANUAL_ONLY skill still competes; any other is left out."""
@@ -34,6 +36,10 @@ class Gate:
     def learnt(self, terms: list[str]) -> dict[str, dict[str, float]]:
         """For each skill, the votes for it (or against it) that past use has put on these terms."""
         return {}
+
+    def share_with(self, stem: str) -> float:
+        """The share of the project's messages that have held this stem."""
+        return self.background.share_with(stem)
 
 
 class Library:

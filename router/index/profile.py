@@ -4,12 +4,14 @@ import marshal
 from bisect import bisect_left
 
 from router.catalog.entry import Entry, bare_name
+from router.jobs.kinds import Chances
 
 # Bits that say where a term stands, and whether it is a single stem.
 BODY, NAME, DESCRIPTION, TAUGHT, LEARNT, SINGLE = 0, 1, 2, 4, 8, 128
 HEADLINE = NAME | DESCRIPTION | TAUGHT | LEARNT
 # Weights are stored as bytes, this one meaning 1.
 FULL_WEIGHT = 255
+STACK_SHARE, NARROW_SHARE = 0.4, 0.05
 
 # Its kind, its text, its stems, and their summed rarity.
 Phrase = tuple[str, str, tuple[str, ...], float]
@@ -27,10 +29,13 @@ class Profile:
         self.norm: float = parts["norm"]
         self.alias: str = parts["alias"]
         self.description: str = parts["description"]  # As much as a note quotes.
+        self.paths: list[str] = parts["paths"]
         self.problem: str = parts["problem"]
         self.traits: tuple[str, ...] = parts["traits"]
         self._phrases: bytes | list[Phrase] = parts["phrases"]
         self.concepts: dict[int, float] = parts["concepts"]  # The lexicon's concepts that it is about.
+        self.jobs: Chances = parts["jobs"]
+        self.scope: Chances = parts["scope"]
         self.taught: float = parts["taught"]  # From 0, untaught, to 1 with a full set of examples.
         self.wording: str = parts["wording"]  # The words that a typo may stand for.
         self._gist: str | frozenset[str] = parts["gist"]
@@ -53,6 +58,15 @@ class Profile:
         """The position of a term, or -1."""
         at = bisect_left(self.keys, key)
         return at if at < len(self.weights) and self.keys[at] == key else -1
+
+    @property
+    def name_stems(self) -> tuple[str, ...]:
+        return next((phrase[2] for phrase in self.phrases if phrase[0] == "name"), ())
+
+    @property
+    def breadth(self) -> float:
+        """How much of its jobs it suits, from 0 to 1."""
+        return self.scope["general"] + STACK_SHARE * self.scope["stack"] + NARROW_SHARE * self.scope["narrow"]
 
     def spellings(self) -> list[str]:
         """The ways a person may write this skill's name."""

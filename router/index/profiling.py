@@ -11,6 +11,7 @@ from router.catalog.entry import Entry, bare_name
 from router.catalog.skill import Skill, read_skill
 from router.index.fields import Fields, fields_of
 from router.index.profile import BODY, DESCRIPTION, FULL_WEIGHT, NAME, SINGLE, TAUGHT, Phrase, Profile
+from router.jobs.skills import jobs_done
 from router.language.background import usage
 from router.language.terms import key_of, stems, text_terms, words
 from router.language.wordlists import entries
@@ -52,6 +53,7 @@ def profile_of(entry: Entry, skill: Skill, lexicon: Lexicon) -> Profile:
     keys = sorted(by_key)
     terms = [by_key[key] for key in keys]
     weights = bytes([int(FULL_WEIGHT * shares[term] + 0.5) for term in terms])
+    jobs, scope = jobs_done(fields.texts["name"], fields.texts["description"])
     parts = {
         "keys": array("I", keys).tobytes(),
         "weights": weights,
@@ -59,10 +61,13 @@ def profile_of(entry: Entry, skill: Skill, lexicon: Lexicon) -> Profile:
         "norm": math.hypot(*weights) / FULL_WEIGHT,
         "alias": skill.alias[:100],
         "description": shortened(f"{skill.description} {skill.when_to_use}".strip(), LONGEST_QUOTATION),
+        "paths": skill.paths,
         "problem": skill.problem,
         "traits": _traits(entry, skill),
         "phrases": marshal.dumps(_phrases(fields)),
         "concepts": lexicon.links(_subject(shares, places)),
+        "jobs": jobs,
+        "scope": scope,
         "taught": min(1, sum(1 for place in places.values() if place & TAUGHT) / FULLY_TAUGHT),
         "wording": " ".join(
             dict.fromkeys(words("\n".join(fields.texts[f] for f in ("name", "description", "taught"))))
@@ -99,7 +104,10 @@ def _phrases(fields: Fields) -> list[Phrase]:
         for text in texts:
             spelled = words(text)
             phrase = tuple(dict.fromkeys(stems(spelled)))
-            if phrase and (kind == "taught" or (len(phrase) <= LONGEST_PHRASE and len(found) < room)):
+            longest = (
+                LONGEST_PHRASE if text.isascii() else 3 * LONGEST_PHRASE
+            )  # There, a stem may be one character.
+            if phrase and (kind == "taught" or (len(phrase) <= longest and len(found) < room)):
                 rarity = sum(usage(stem).rarity for stem in phrase)
                 found.setdefault(frozenset(phrase), (kind, " ".join(spelled), phrase, rarity))
     return list(found.values())
@@ -110,7 +118,7 @@ def _traits(entry: Entry, skill: Skill) -> tuple[str, ...]:
         "unreadable": not skill.readable,
         "manual_only": skill.manual_only,
         "model_only": not skill.user_invocable,
-        "needs_path": skill.needs_path,
+        "forks": skill.forks,
         "unlisted": entry.origin == "plugin" and not skill.described,
         "insists": ""
         in _INSISTS.findall(f"{skill.description} {skill.when_to_use}"),  # With no negation before it.
@@ -123,7 +131,7 @@ def _acts_outward(name: str, description: str) -> bool:
     """Whether the skill itself deploys, sends or deletes, going by the verbs that it leads with."""
     outward = entries("outward")
     named = words(bare_name(name))
-    opening = ["and", *words(description.partition(". ")[0])[:6]]
+    opening = ["and", *words(description.partition(". ")[0])[:3]]
     verbs = [word for before, word in itertools.pairwise(opening) if before in ("and", "to")]
     # In a longer name, these are more often nouns: "release-notes", "blog-post".
     verbs += [word for word in named if len(named) == 1 or word not in ("release", "post", "push", "pay")]

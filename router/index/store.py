@@ -26,6 +26,9 @@ class Index(Tables):
     def skills_about(self, concept: int) -> Postings:
         return self.postings("concepts", concept)
 
+    def skills_doing(self, job: str) -> Postings:
+        return self.postings("jobs", key_of(job))
+
     def profile(self, number: int) -> Profile:
         if number not in self._profiles:
             entry = Entry(*marshal.loads(self.item("entries", number)))

@@ -7,6 +7,8 @@ from math import log
 
 PATH = os.path.join(os.path.dirname(__file__), "background.tsv")
 DICTIONARY = os.path.join(os.path.dirname(__file__), "dictionary.txt")
+# A word that skills capitalise this often names a product or a format.
+PROPER = 0.5
 
 
 class Usage:

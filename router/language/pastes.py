@@ -4,7 +4,7 @@
 NOTICE_MARKS = ("[skill-matcher]", "Using skill: ", " — invoking", "UserPromptSubmit says")
 # A request stands at one end of a long unmarked paste, so the middle is not read.
 LONGEST_UNMARKED = 12_000
-_WRAPPERS = ("pasted_content", "system-reminder", "ide_selection", "ide_opened_file")
+_ADDED_BY_THE_HOST = ("system-reminder", "ide_selection", "ide_opened_file")
 _PASTE_STARTS = (
     *("> ", ">>> ", "$ ", "@@ ", "+++ ", "--- ", "diff --git", "//", "/*", "#!", "#include", "{", "}", "<"),
     *("Traceback (most", 'File "', "Caused by:", "npm ERR", "npm WARN", "⎿", "●", "│", "|"),
@@ -17,8 +17,14 @@ _SYMBOLS = str.maketrans("", "", "{}[]()<>=;|\\_$&*+#")
 def split_pastes(message: str) -> tuple[list[str], list[str]]:
     """The lines that were written, and the text that was pasted."""
     pasted: list[str] = []
-    for tag in _WRAPPERS:
-        message = _cut_spans(message, f"<{tag}", f"</{tag}", pasted)
+    for tag in _ADDED_BY_THE_HOST:
+        message = _cut_spans(message, tag, pasted)
+    wrapped: list[str] = []
+    message = _cut_spans(message, "pasted_content", wrapped)
+    if message.strip():
+        pasted += wrapped
+    else:
+        message = "\n".join(wrapped)  # A request that was dictated, or written elsewhere, arrives as a paste.
     for fence in ("```", "~~~"):
         pieces = message.split(fence)
         pasted += pieces[1::2]
@@ -41,11 +47,11 @@ def split_pastes(message: str) -> tuple[list[str], list[str]]:
     return written, pasted
 
 
-def _cut_spans(message: str, opening: str, closing: str, cut: list[str]) -> str:
-    kept, *spans = message.split(opening)
+def _cut_spans(message: str, tag: str, cut: list[str]) -> str:
+    kept, *spans = message.split(f"<{tag}")
     outside = [kept]
     for span in spans:
-        inside, _, after = span.partition(closing)
+        inside, _, after = span.partition(f"</{tag}")
         cut.append(inside.partition(">")[2])
         outside.append(after.partition(">")[2])
     return "\n".join(outside)

@@ -1,8 +1,10 @@
 """The request inside a message: what is asked, apart from what is only mentioned or not wanted."""
 
+from itertools import groupby
+
 from router.language.negation import wanted_clauses
 from router.language.pastes import split_pastes
-from router.language.terms import clauses
+from router.language.terms import clauses, is_unspaced_alphabet, normalised, stands_alone
 
 LONGEST_REQUEST = 3_000
 LONGEST_MENTION = 1_500
@@ -10,14 +12,15 @@ LONGEST_MENTION = 1_500
 LONGEST_QUOTED_NAME = 4
 _QUOTES = {'"': '"', "“": "”", "„": "“", "«": "»", "`": "`", "'": "'", "‘": "’"}
 _PUNCTUATION = ".,;:!?()[]<>*" + "".join(_QUOTES) + "".join(_QUOTES.values())
-_SENTENCE_ENDS = (".", "?", "!", "？", "。", "！")
+_SENTENCE_ENDS = (".", "?", "!", "。")
 
 
 class Sentence:
     def __init__(self, text: str) -> None:
+        self.text = text
         self.clauses = wanted_clauses(clauses(text))
         self.words = [word for clause in self.clauses for word in clause]
-        self.is_question = text.rstrip("!. ").endswith(("?", "？"))
+        self.is_question = text.rstrip("!. ").endswith("?")
 
 
 class Request:
@@ -29,8 +32,9 @@ class Request:
         self.tokens: list[str] = []  # As typed, for spotting a skill called by name.
         self.files: list[str] = []
         self.sentences: list[Sentence] = []
-        for line in _shortened("\n".join(written), LONGEST_REQUEST).split("\n"):
-            self._read_line(line.split(), pasted)
+        self.written = normalised(_shortened("\n".join(written), LONGEST_REQUEST))
+        for line in self.written.split("\n"):
+            self._read_line(_tokens(line), pasted)
         self.mentioned = _shortened("\n".join(pasted), LONGEST_MENTION)
         self.clauses = [clause for sentence in self.sentences for clause in sentence.clauses]
         self.words = [word for clause in self.clauses for word in clause]
@@ -55,6 +59,18 @@ class Request:
 
 def _shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit // 2]}\n{text[-limit // 2 :]}"
+
+
+def _tokens(line: str) -> list[str]:
+    """Parted at spaces and, in a script that has none, at a sentence's end and around each English term."""
+    if line.isascii():
+        return line.split()
+    runs = ["".join(run) for _, run in groupby(line, _is_unspaced)]
+    return " ".join(runs).replace("。", "。 ").split()
+
+
+def _is_unspaced(character: str) -> bool:
+    return stands_alone(character) or is_unspaced_alphabet(character) or character in "。、「」『』"
 
 
 def _without_quotations(tokens: list[str], quotations: list[str]) -> list[str]:

@@ -1,12 +1,18 @@
 """The never-activate rules: messages that stay unrouted whatever they score."""
 
-from router.language.negation import opens_an_order
+from itertools import pairwise
+
+from router.language.negation import DETERMINERS, opens_an_order
 from router.language.request import Request, Sentence
-from router.language.terms import is_ideograph, stems
+from router.language.terms import stands_alone, stems
+from router.language.terms import words as words_of
 from router.language.wordlists import entries, without
 
 SHORT_MESSAGE = 6
-_HOST_TAGS = ("<task-notification", "<local-command-", "<command-name", "<command-message", "<bash-")
+_HOST_TAGS = (
+    *("<task-notification", "<local-command-", "<command-name", "<command-message", "<bash-"),
+    *("<teammate-message", "<cross-session-message", "<channel>", "<channel "),
+)
 _AUXILIARIES = frozenset(
     """is isnt are arent am was wasnt were does doesnt did didnt has hasnt should shall
     can could will would wont may might""".split()
@@ -23,7 +29,19 @@ _POLITE_OPENINGS = (
 _OPEN_QUESTION_WORDS = frozenset(("how", "what", "whats", "why", "which", "where", "who"))
 _WANTING_WORDS = frozenset(("need", "needs", "want", "help", "give", "get", "please", "pls"))
 _LEAD_INS = frozenset(("and", "but", "so", "also", "wait", "actually", "now", "quick", "question"))
-_CALLING_WORDS = frozenset(("use", "using", "invoke", "load", "call", "does", "via"))
+_CALLING_WORDS = frozenset(("use", "using", "invoke", "load", "call", "run", "via"))
+_ANY_SKILL = frozenset(("right", "best", "appropriate", "relevant", "correct", "proper", "matching", "suitable"))
+_SKILL_IN_OTHER_LANGUAGES = (
+    "スキル",
+    "技能",
+    "这个技能",
+    "這個技能",
+    "스킬",
+    "навык",
+    "скилл",
+    "habilidad",
+    "compétence",
+)
 _WEB_WORDS = frozenset(("route", "endpoint", "page", "path", "url", "api", "folder", "directory"))
 _THANKS = ("thanks for ", "thank you for ", "thx for ", "cheers for ")
 _PRAISE = frozenset("good great nice fine perfect awesome amazing excellent brilliant lovely fantastic".split())
@@ -41,20 +59,26 @@ def slash_command(message: str) -> str:
     return first[1:] if first.startswith("/") and "/" not in first[1:] else ""
 
 
-def reason_for_silence(request: Request) -> str:
-    """The rule that keeps this message unrouted, or "". These rules need no index."""
+def reason_for_silence(request: Request, has_job: bool = False) -> str:
+    """The rule that keeps this message unrouted, or "". These rules need no index.
+
+    `has_job` is the job model's verdict, which knows what a paste or a "yes" asks for where the words do not say.
+    """
     if is_host_traffic(request.opening):
         return "the host sent this message"
     if slash_command(request.opening):
         return "the message is a slash command"
-    if not request.words:
-        return "the message asks for nothing"
     said = [sentence for sentence in request.sentences if not all(map(_is_chat, sentence.clauses))]
+    if not said and has_job and not _subject(words_of(request.written)):
+        return ""
     if not said:
-        return "the message is casual chat"
+        return "the message is casual chat" if request.words else "the message asks for nothing"
+    if _picks_a_skill_itself(request.words):
+        return "the message names the skill that it wants"
     if all(_is_yes_no_question(sentence) for sentence in said):
         return "the message is a yes/no question"
-    if _length(request) < SHORT_MESSAGE and not _has_task(request.words):
+    is_order = has_job and request.words[0] not in (*DETERMINERS, "that")
+    if length_of(request) < SHORT_MESSAGE and not is_order and not _has_task(request.words):
         return "the message is under six words and holds no task"
     return ""
 
@@ -63,18 +87,32 @@ def names_called(request: Request) -> list[str]:
     """Words that the message uses as a skill's name. Each counts only if such a skill exists."""
     typed = [token.strip(".,;:!?()*'\"`").lower() for token in request.tokens]
     called = []
-    for at, (before, word, after) in enumerate(zip(["", *typed], typed, [*typed[1:], ""], strict=False)):
+    for at, (word, after) in enumerate(pairwise([*typed, ""])):
         if word[:1] in ("/", "$"):
             called += [] if after in _WEB_WORDS else [word[1:]]
-        elif word == "skill":  # The name may be typed with spaces for its hyphens.
+        elif word == "skill" or word.removeprefix("の").startswith(_SKILL_IN_OTHER_LANGUAGES):
+            # The name may be typed with spaces for its hyphens.
             called += ["-".join(typed[start:at]) for start in range(max(0, at - 4), at)] + [after]
-        elif before in _CALLING_WORDS and ("-" in word or ":" in word):
-            called.append(word)
+        elif "-" in word or ":" in word:
+            called.append(word)  # Whatever is said of it, in whatever language, the model sees the name.
     return called
 
 
-def _length(request: Request) -> float:
-    ideographs = sum(is_ideograph(word[0]) for word in request.words)
+def _picks_a_skill_itself(words: list[str]) -> bool:
+    """As in "use the brand skill" and "wrong skill". No other will do, even if that one is not installed."""
+    for at in (at for at, word in enumerate(words) if word == "skill"):
+        before = words[max(0, at - 5) : at]
+        if before[-1:] == ["wrong"]:
+            return True
+        is_called = any(word in _CALLING_WORDS and article in ("the", "my") for word, article in pairwise(before))
+        if is_called and before[-1] not in _ANY_SKILL and before[-1] not in entries("stop"):
+            return True
+    return False
+
+
+def length_of(request: Request) -> float:
+    """In words, or what amounts to them in a script without spaces."""
+    ideographs = sum(stands_alone(word[0]) for word in request.words)
     return max(len(request.tokens), len(request.words) - 0.3 * ideographs)
 
 

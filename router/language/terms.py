@@ -1,5 +1,7 @@
 """The one analyser: text to words, stems and pairs, for skills and messages alike."""
 
+import unicodedata
+from itertools import groupby, pairwise
 from zlib import crc32
 
 import Stemmer
@@ -8,15 +10,29 @@ from router.language.wordlists import entries
 
 LONGEST_WORD = 40
 _BREAK = "|"  # Stands between clauses, so that no pair spans two.
-_APOSTROPHES = "'’‘ʼ`´"
-_CLAUSE_ENDS = ',;:!?()[]{}|\n"“”«»—–。、，；：！？（）「」『』'
+_APOSTROPHES = "'’‘ʼ`"
+_CLAUSE_ENDS = ',;:!?()[]{}|\n"“”«»—–。、「」『』'
 _SYMBOL_NAMES = (("c++", "cpp"), ("c#", "csharp"), ("f#", "fsharp"), (" .net", " dotnet"))
-_BRITISH_ENDINGS = ("ise", "ised", "ises", "ising", "iser", "isation", "isations", "yse", "ysed", "ysing")
+_BRITISH_ENDINGS = ("ise", "ised", "ises", "ising", "iser", "isation", "isations", "yse", "yses", "ysed", "ysing")
+_LONGEST_PLAIN_ROOT = len("crui")
 
 
-def is_ideograph(character: str) -> bool:
-    """Chinese and Japanese are written without spaces, so each character stands as a word."""
-    return "\u3041" <= character <= "\u30ff" or "\u3400" <= character <= "\u9fff"
+def stands_alone(character: str) -> bool:
+    """Chinese and Japanese have no spaces, nor Korean before a particle, so each character is a word."""
+    return "\u3041" <= character <= "\u30ff" or "\u3400" <= character <= "\u9fff" or "가" <= character <= "힣"
+
+
+def is_unspaced_alphabet(character: str) -> bool:
+    """Thai, Lao, Burmese and Khmer have no spaces either, but a letter alone means nothing."""
+    return (
+        "\u0e00" <= character <= "\u0eff" or "\u1000" <= character <= "\u109f" or "\u1780" <= character <= "\u17ff"
+    )
+
+
+def normalised(text: str) -> str:
+    """Half-width kana, full-width Latin letters and decomposed text in their usual forms."""
+    # The acute accent is typed for an apostrophe, and would become a space.
+    return text if text.isascii() else unicodedata.normalize("NFKC", text.replace("´", "'"))
 
 
 class _Folding(dict[int, str | None]):
@@ -31,7 +47,7 @@ class _Folding(dict[int, str | None]):
             folded = "\n"
         elif code < 128:
             folded = character if character.isalnum() else " "
-        elif is_ideograph(character) and character.isalnum():
+        elif stands_alone(character) and character.isalnum():
             folded = f" {character} "
         else:
             folded = _without_accents(character)
@@ -40,8 +56,6 @@ class _Folding(dict[int, str | None]):
 
 
 def _without_accents(character: str) -> str:
-    import unicodedata
-
     kept = []
     for part in unicodedata.normalize("NFKD", character):
         category = unicodedata.category(part)
@@ -61,7 +75,7 @@ class _Stems(dict[str, str]):
         stem = ""
         if word in entries("stop"):
             pass
-        elif is_ideograph(word[0]):
+        elif stands_alone(word[0]):
             stem = word
         elif "а" <= word[0] <= "я":
             # Snowball's Russian stemmer takes the ends of loanwords for endings, and so splits their forms.
@@ -73,8 +87,9 @@ class _Stems(dict[str, str]):
 
 
 def _american(word: str) -> str:
-    if len(word) > 6 and word.endswith(_BRITISH_ENDINGS):
-        at = max(word.rfind("is"), word.rfind("ys")) + 1
+    at = max(word.rfind("is"), word.rfind("ys")) + 1
+    # The root decides, and not the whole word, or "cruises" would be respelt where "cruise" is not.
+    if at > _LONGEST_PLAIN_ROOT and word.endswith(_BRITISH_ENDINGS):
         return f"{word[:at]}z{word[at + 1 :]}"
     return word
 
@@ -85,14 +100,33 @@ _STEMS = _Stems({_BREAK: _BREAK})
 
 def _folded(text: str) -> str:
     """In lower case, without accents or apostrophes, and with a line break after each clause."""
-    text = text.casefold()
+    text = normalised(text).casefold()
     for symbol, name in _SYMBOL_NAMES:
         text = text.replace(symbol, name)
     folded = text.replace(". ", "\n")
     if not folded.isascii():
         # One such character would put the whole text on translate's slow path.
-        return "\n".join([line.translate(_FOLDING) for line in folded.split("\n")])
+        folded = "\n".join([line.translate(_FOLDING) for line in folded.split("\n")])
+        return _with_triples(folded) if any(map(is_unspaced_alphabet, set(folded))) else folded
     return folded.translate(_FOLDING)
+
+
+def _with_triples(text: str) -> str:
+    """Where no space shows a word's end, every run of three letters stands as a word."""
+    pieces = []
+    for is_unspaced, characters in groupby(text, is_unspaced_alphabet):
+        run = "".join(characters)
+        if is_unspaced:
+            pieces += [run[at : at + 3] for at in range(max(1, len(run) - 2))]
+        else:
+            pieces.append(run)
+    return " ".join(pieces)
+
+
+def split_camel_case(name: str) -> str:
+    """Puts a space wherever a capital follows a small letter."""
+    marked = [f" {now}" if before.islower() and now.isupper() else now for before, now in pairwise(f" {name}")]
+    return "".join(marked)
 
 
 def clauses(text: str) -> list[list[str]]:
@@ -105,6 +139,11 @@ def words(text: str) -> list[str]:
 
 def stems(clause: list[str]) -> list[str]:
     return list(filter(None, map(_STEMS.__getitem__, clause)))
+
+
+def stem_or_word(word: str) -> str:
+    """For the job model, to which a function word says much, and one number no more than another."""
+    return "0" if word.isdigit() else _STEMS[word] or word[:LONGEST_WORD]
 
 
 def terms(clause: list[str]) -> list[str]:

@@ -2,10 +2,12 @@
 
 import numpy as np
 from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import normalize
 
 from router.language.terms import key_of, text_terms, words
 from router.lexicon.files import read_concepts
-from router.lexicon.store import PAIR_WEIGHT, specificity
+from router.lexicon.store import PAIR_WEIGHT
 from router.table_writing import list_sections, posting_sections, spelling_sections, write_tables
 
 # How much each of a concept's texts says about a message, and about a skill.
@@ -35,12 +37,11 @@ def write_lexicon(path: str, concept_files: list[str]) -> None:
 
     asked = saturated(ASKED)
     holders = np.bincount(asked.indices)
-    rarity = np.array([specificity(count, len(texts)) for count in range(len(texts) + 1)])[holders]
+    rarity = TfidfTransformer().fit(asked).idf_ - 1  # Without its added 1, this is the specificity of store.py.
     rarity *= np.where([" " in every[at] for at in first.tolist()], PAIR_WEIGHT, 1)
     about = csr_array(saturated(ABOUT).multiply(rarity))
     about.eliminate_zeros()
-    # Unit rows. Importing scikit-learn for this would double the time of a small library's first build.
-    about.data /= np.repeat(np.sqrt(about.power(2).sum(axis=1)), np.diff(about.indptr))
+    about = normalize(about)
     english = "\n".join(text[field] for text in texts for field in ("about", "asks", "words"))
     write_tables(
         path,

@@ -38,7 +38,7 @@ _OF_THE_MESSAGE = (
 def evidence(candidate: Candidate) -> Evidence:
     match, query, profile = candidate.match, candidate.match.query, candidate.profile
     asked = {term.text for term in (*query.stems, *query.around["files"])}
-    named = next((phrase[2] for phrase in profile.phrases if phrase[0] == "name"), ())
+    named = profile.name_stems
     spoken_of = asked | {term.text for term in match.gained}
     opening = stems(profile.wording.split()[:14])
     return {

@@ -14,8 +14,9 @@ from router.registry.package import folder_name, parse_name
 from router.registry.policy import ASK, AUTO, DENY, Policy
 from router.registry.row import Row
 from router.registry.shelf import Shelf
-from router.scoring.decision import USE, rank
+from router.scoring.bands import USE
 from router.scoring.query import Context
+from router.scoring.ranking import rank
 
 LEAST_RELEVANCE = 0.55
 SHOWN, CONSIDERED = 5, 15

@@ -6,14 +6,19 @@ from router.catalog.entry import MANUAL_ONLY
 from router.index.library import Library
 from router.index.profile import Profile
 from router.language.terms import words
+from router.scoring.background import background_evidence
 from router.scoring.domain import domain_evidence
 from router.scoring.intent import intent_evidence
+from router.scoring.job import job_evidence
 from router.scoring.match import Evidence, Match
 from router.scoring.query import Query
-from router.scoring.shortlist import shortlist
+from router.scoring.shortlist import FINALISTS, shortlist
 from router.scoring.trigger import trigger_evidence
 
 MOST_POINTS = {"trigger": 4, "intent": 4, "domain": 2}
+# Trigger and intent each have a curve for the words, and share one for the job.
+CURVES = ("trigger", "intent", "domain", "job")
+LIKELY_JOB = 0.1
 # The measurements whose lead over the best rival is evidence too.
 _LEADS = {
     "trigger": ("phrase_words", "concepts"),
@@ -33,7 +38,10 @@ class Candidate:
             "intent": intent_evidence(match),
             "domain": domain_evidence(match),
         }
-        if _is_taught_example(match):
+        breadth = match.profile.breadth
+        # What any of the curves may weigh.
+        self.common = {"breadth": breadth, "broad_fit": match.job_fit * breadth, **background_evidence(match)}
+        if match.is_confirmed or _is_taught_example(match):
             for part in ("trigger", "intent"):
                 self.evidence[part] |= {"certain": 1} if self.evidence[part] else {}
         self.points: dict[str, float] = {}  # To one decimal, so that the parts shown add up to the score.
@@ -44,24 +52,27 @@ class Candidate:
     def answers_the_message(self) -> bool:
         """Whether the message itself is evidence, and not only what came before it."""
         domain = self.evidence["domain"]
-        return bool(self.evidence["intent"] or domain.get("files") or domain.get("pasted"))
+        shares_words = self.evidence["intent"] or domain.get("files") or domain.get("pasted")
+        return bool(shares_words) or self.match.job_fit >= LIKELY_JOB
 
 
 def _is_taught_example(match: Match) -> bool:
     """The user has said that this very message is for this skill, however little it says."""
-    asked, examples = match.query.wording, match.profile.entry.lesson[0]
-    return any(" ".join(words(example)) == asked for example in examples if 0 <= len(example) - len(asked) <= 4)
+    written, examples = match.query.written, match.profile.entry.lesson[0]
+    return any(words(example) == words(written) for example in examples if abs(len(example) - len(written)) <= 4)
 
 
-def measure(query: Query, library: Library) -> list[Candidate]:
+def measure(query: Query, library: Library, most: int = FINALISTS) -> list[Candidate]:
     """Every shortlisted skill that has any evidence."""
-    candidates = [Candidate(m, library.gate.barrier(m.profile) == MANUAL_ONLY) for m in shortlist(query, library)]
-    candidates = [candidate for candidate in candidates if any(candidate.evidence.values())]
+    matches = shortlist(query, library, most)
+    candidates = [Candidate(match, library.gate.barrier(match.profile) == MANUAL_ONLY) for match in matches]
     copies: dict[tuple[Candidate, Candidate], bool] = {}
     for part, names in _LEADS.items():
         for name in names:
             _add_leads(candidates, part, name, copies)
-    return candidates
+    for candidate in candidates:
+        candidate.evidence["job"] = job_evidence(candidate.match, candidate.evidence)
+    return [candidate for candidate in candidates if any(candidate.evidence.values())]
 
 
 def _add_leads(
@@ -83,17 +94,23 @@ def _add_leads(
 
 
 def award_points(candidates: list[Candidate], manner: Evidence, curves: dict[str, dict[str, float]]) -> None:
-    for part, most in MOST_POINTS.items():
-        weights = curves[part]
-        start = weights["bias"] + _weighted_sum(manner, weights)
-        for candidate in candidates:
-            evidence = candidate.evidence[part]
-            share = 1 / (1 + exp(min(50, -start - _weighted_sum(evidence, weights)))) if evidence else 0
-            candidate.points[part] = most * max(share, evidence.get("certain", 0)) * (1 - candidate.match.refuted)
+    starts = {curve: weights["bias"] + _weighted_sum(manner, weights) for curve, weights in curves.items()}
     for candidate in candidates:
-        candidate.exact_score = sum(candidate.points.values())
-        candidate.points = {part: round(points, 1) for part, points in candidate.points.items()}
+        shares = {curve: _share(candidate, curve, curves[curve], starts[curve]) for curve in CURVES}
+        for part in ("trigger", "intent"):
+            shares[part] += (1 - shares[part]) * shares["job"]  # Of what the words have not earned.
+        points = {part: most * shares[part] * (1 - candidate.match.refuted) for part, most in MOST_POINTS.items()}
+        candidate.exact_score = sum(points.values())
+        candidate.points = {part: round(earned, 1) for part, earned in points.items()}
         candidate.score = round(sum(candidate.points.values()), 1)
+
+
+def _share(candidate: Candidate, curve: str, weights: dict[str, float], start: float) -> float:
+    evidence = candidate.evidence[curve]
+    if not evidence or evidence.get("certain"):
+        return float(bool(evidence))
+    odds = start + _weighted_sum(evidence, weights) + _weighted_sum(candidate.common, weights)
+    return 1 / (1 + exp(min(50, -odds)))
 
 
 def _weighted_sum(evidence: Evidence, weights: dict[str, float]) -> float:

@@ -2,11 +2,9 @@
 
 from math import log1p, sqrt
 
-from router.language.background import usage
+from router.language.background import PROPER, usage
 from router.scoring.match import Evidence, Hit, Match, dot
 
-# A word that skills capitalise this often names a product or a format.
-PROPER = 0.5
 LEXICON_WEIGHT = 0.7
 
 
@@ -17,13 +15,15 @@ def domain_hits(match: Match) -> dict[str, list[Hit]]:
 
 def domain_evidence(match: Match) -> Evidence:
     query, scale = match.query, sqrt(5 / (match.profile.norm + 1))
-    evidence = {}
-    for source, found in domain_hits(match).items():
+    evidence, hits = {}, domain_hits(match)
+    for source, found in hits.items():
         gained = sum(match.through_lexicon(concepts)) if (concepts := query.concepts_around.get(source)) else 0
         is_evidence = found or gained > 1  # A faint concept with no shared word is noise.
         evidence[source] = log1p(scale * dot(found) + LEXICON_WEIGHT * gained) if is_evidence else 0
     # Context speaks for a message that says little, and fades when the message has a subject of its own.
     vagueness = 12 / (12 + query.mass)
+    if query.names_a_product and not hits["products"]:
+        vagueness = 0  # The message has moved on to another skill's product.
     evidence["recent_files"] *= vagueness
     evidence["recent_topic"] *= vagueness
     return evidence if any(evidence.values()) else {}

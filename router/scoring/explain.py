@@ -1,13 +1,18 @@
 """Puts a score into words: the points, and the evidence behind each part."""
 
 from router.index.profile import TAUGHT
+from router.jobs.kinds import JOBS, reading
 from router.language.terms import stems
 from router.lexicon.store import Concepts
 from router.scoring.domain import domain_evidence, domain_hits
+from router.scoring.job import FAINT
 from router.scoring.match import Hit, Match
+from router.scoring.query import Query
 from router.scoring.trigger import found_phrases
 
 MOST_SHOWN = 5
+# A shared job is mentioned from this chance, and a word from this share of the project's messages.
+NOTEWORTHY, USUAL = 0.02, 0.2
 _KINDS = {"name": "its name ", "taught": "taught "}
 _SOURCES = {
     "products": "names",
@@ -47,6 +52,10 @@ def evidence_of(match: Match) -> dict[str, str]:
         gained = sorted(match.gained, key=lambda term: -term.weight * match.gained[term])
         intent.append(f"lexicon: {spelled([term.text for term in gained if ' ' not in term.text])}")
     intent += [f"{typed} read as {meant}" for typed, meant in query.corrections.items()] if intent else []
+    if match.job_fit >= (NOTEWORTHY if intent else FAINT):
+        job = max(match.jobs, key=match.jobs.__getitem__)
+        trigger.append(f"{reading(job)} ({query.jobs[job]:.0%})")
+        intent.append(f"it is a skill to {JOBS[job]} ({match.profile.jobs[job]:.0%})")
     counted = domain_evidence(match)
     domain = [
         f"{_SOURCES[source]} {strongest(hits) or f'the concept {_concept(match, query.concepts_around[source])}'}"
@@ -55,7 +64,11 @@ def evidence_of(match: Match) -> dict[str, str]:
     ]
     evidence = {"trigger": "; ".join(trigger), "intent": "; ".join(intent), "domain": "; ".join(domain)}
     if match.refuted:
-        evidence["corrected"] = f"/sm wrong on a request like this one takes off {match.refuted:.0%}"
+        evidence["corrected"] = (
+            f"/sm wrong or the model's declining, on like requests, takes off {match.refuted:.0%}"
+        )
+    if usual := [hit for hit in match.stems if query.shares[hit[0]] >= USUAL]:
+        evidence["background"] = f"usual in this project, and so worth less: {strongest(usual)}"
     return {part: said for part, said in evidence.items() if said}
 
 
@@ -66,5 +79,11 @@ def _concept(match: Match, concepts: Concepts) -> str:
     )
 
 
-def evidence_lines(match: Match) -> list[str]:
-    return [f"    {part}: {said}" for part, said in evidence_of(match).items()]
+def evidence_lines(match: Match, points: dict[str, float]) -> list[str]:
+    """A part that earned nothing is left out."""
+    return [f"    {part}: {said}" for part, said in evidence_of(match).items() if points.get(part) != 0]
+
+
+def reading_line(query: Query) -> str:
+    label = max(query.jobs, key=query.jobs.__getitem__)
+    return f"The message {reading(label)} ({query.jobs[label]:.0%})."

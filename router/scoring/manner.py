@@ -46,4 +46,6 @@ def manner_evidence(request: Request, query: Query, candidates: list[Candidate],
         "library_squared": library**2,
         "best_closeness": best,
         "second_closeness": best - lead,
+        "best_fit": max([candidate.common["broad_fit"] for candidate in candidates], default=0),
+        "under_way": query.is_under_way,
     }

@@ -1,6 +1,10 @@
 """The terms that a query and one skill share."""
 
+from math import sqrt
+
 from router.index.profile import FULL_WEIGHT, HEADLINE, LEARNT, Profile
+from router.jobs.turns import has_job
+from router.learning.learnt import USE_VOTES
 from router.lexicon.store import Concepts
 from router.scoring.query import Query, Term
 
@@ -16,29 +20,49 @@ CLEAR = 0.25
 HALF_LEARNT = 1.5
 # Earlier requests count only for one that shares this much with them: any two share a word by chance.
 LIKE_BEFORE = 0.35
+# A long request holds every word of many short ones, so they must also share this much: two subject words.
+LEAST_SHARED = 8
+OTHER_JOB = 0.1
+# Votes for the very request beyond this come from a correction, or from three uses.
+CONFIRMED = 2
+# What a skill loses for any request of a job, once it has been ruled out for some.
+JOB_DOUBT = 0.2
 
 
 class Match:
     def __init__(self, query: Query, profile: Profile) -> None:
         self.query = query
         self.profile = profile
+        # For each job, the chance that the message asks for it and that the skill does it.
+        self.jobs = {job: query.jobs[job] * chance for job, chance in profile.jobs.items() if job in query.jobs}
+        self.job_fit = min(1, sum(self.jobs.values()))
         votes = query.learnt.get(profile.name, {})
+        self.is_confirmed = votes.get(query.whole, 0) > CONFIRMED
+        refuted_job = JOB_DOUBT * _doubt(votes.get(query.job, 0))
         if votes and sum([term.weight for term in query.stems if term.text in votes]) < LIKE_BEFORE * query.mass:
             votes = {}
-        self.stems = _with_learnt(self.hits(query.stems), query.stems, votes)
-        self.pairs = _with_learnt(self.hits(query.pairs), query.pairs, votes)
-        # How far corrections speak against this skill: 1 for the very request that was corrected.
-        against = [
-            term.weight * min(1, -votes[term.text] / 2) for term in query.stems if votes.get(term.text, 0) < 0
-        ]
-        self.refuted = (sum(against) / query.mass) ** 2 if against else 0.0
+        uses = votes if votes and self._is_like_earlier_uses(votes) else {}
+        self.stems = _with_learnt(self.hits(query.stems), query.stems, uses)
+        self.pairs = _with_learnt(self.hits(query.pairs), query.pairs, uses)
+        # How far corrections and declines speak against this skill: 1 for the very request that was corrected.
+        against = [term.weight * _doubt(votes[term.text]) for term in query.stems if term.text in votes]
+        self.refuted = max(refuted_job, (sum(against) / query.mass) ** 2 if against else 0.0)
+        self.cosine = self._cosine(self.stems + self.pairs)
         self.headline = [hit for hit in self.stems if hit[2] & HEADLINE]
         self.gained = self._gained(query.stems + query.pairs)
 
-    @property
-    def cosine(self) -> float:
-        """For explanations. Learnt terms are not in the skill's norm, and could take it past 1."""
-        return min(1, dot(self.stems + self.pairs) / (self.query.norm * self.profile.norm or 1))
+    def _is_like_earlier_uses(self, votes: dict[str, float]) -> bool:
+        query = self.query
+        # The model fixes a bug, then loads a skill to commit. Once is no sign that bugs are for that skill.
+        is_other_job = self.job_fit < OTHER_JOB and self.profile.scope["general"] > 0.5 and has_job(query.jobs)
+        if is_other_job and votes.get(query.job, 0) <= USE_VOTES:
+            return False
+        shared = sum([term.weight for term in query.stems if votes.get(term.text, 0) > 0])
+        return shared >= LEAST_SHARED or votes.get(query.whole, 0) > 0
+
+    def _cosine(self, hits: list[Hit]) -> float:
+        """Learnt terms are not in the skill's norm, and could take it past 1."""
+        return min(1, dot(hits) / (self.query.norm * self.profile.norm or 1))
 
     def hits(self, terms: list[Term]) -> list[Hit]:
         if not terms:
@@ -47,8 +71,8 @@ class Match:
         return [(term, weights[at] / FULL_WEIGHT, places[at]) for term in terms if (at := find(term.key)) >= 0]
 
     def closeness(self, hits: list[Hit]) -> float:
-        """A plain cosine favours skills with little text, so half of the length's effect is given back."""
-        return dot(hits) / (self.query.norm * self.profile.norm**0.5 or 1)
+        """The cosine as the curves take it: a skill with little text would otherwise be favoured."""
+        return self._cosine(hits) * sqrt(self.profile.norm)
 
     def _gained(self, terms: list[Term]) -> dict[Term, float]:
         """The terms that the skill has through the lexicon, with their weights."""
@@ -65,6 +89,11 @@ class Match:
     def through_lexicon(self, concepts: Concepts) -> list[float]:
         """What each of the skill's concepts earns it."""
         return [weight * concepts[c] for c, weight in self.profile.concepts.items() if c in concepts]
+
+
+def _doubt(votes: float) -> float:
+    """Nothing for one decline, and all for three or for a correction."""
+    return min(1, max(0, -votes - 1) / 1.5)
 
 
 def _with_learnt(hits: list[Hit], terms: list[Term], votes: dict[str, float]) -> list[Hit]:

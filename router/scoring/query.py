@@ -4,11 +4,12 @@ from math import hypot, log
 
 from router.index.library import Library
 from router.index.store import rare_pair_holders
-from router.language.background import blend, usage
+from router.jobs.kinds import Chances
+from router.language.background import PROPER, blend, usage
 from router.language.files import file_words
 from router.language.request import Request
 from router.language.spelling import corrections, may_be_typo
-from router.language.terms import is_ideograph, key_of, stems, terms, words
+from router.language.terms import key_of, split_camel_case, stands_alone, stems, terms, words
 from router.language.wordlists import entries
 from router.lexicon.store import Concepts
 
@@ -34,38 +35,56 @@ class Term:
 
 
 class Context:
-    """What came before the message, oldest first."""
+    """What came before the message, oldest first. It serves one library."""
 
-    def __init__(self, files: list[str] | None = None, messages: list[str] | None = None) -> None:
+    def __init__(self, files: list[str] | None = None, messages: list[str] | None = None, reply: str = "") -> None:
+        self.reply = reply  # The agent's last.
         self.files = (files or [])[-8:]
         self.messages = (messages or [])[-3:]
+        self.terms: dict[str, list[Term]] = {}  # Set by the first query that reads them.
 
 
 class Query:
-    def __init__(self, request: Request, context: Context, library: Library) -> None:
+    def __init__(self, request: Request, context: Context, library: Library, jobs: Chances | None = None) -> None:
+        self.jobs = jobs or {}
+        self.background = library.gate.background
         self._index, self.lexicon = library.index, library.lexicon
         self.left_out = ""  # The skill that would have led the shortlist, and why it cannot be used.
         self.corrections = self._corrections(request, library)
-        clauses = [[self.corrections.get(word, word) for word in clause] for clause in request.clauses]
+        meant = {typed: word.split() for typed, word in self.corrections.items()}
+        clauses = [[part for word in clause for part in meant.get(word, [word])] for clause in request.clauses]
         said = [word for clause in clauses for word in clause]
-        self.wording = " ".join(request.words)
+        self.written = request.written.strip()
         self.words = list(said)  # Every word read, for showing stems as they were written.
         found = dict.fromkeys(term for clause in clauses for term in terms(clause))
         self.stems = self._rarest({term: 1.0 for term in found if " " not in term}, MOST_STEMS)
         self.pairs = self._pairs([term for term in found if " " in term])
+        self.shares = {term: library.gate.share_with(term.text) for term in self.stems}
+        # Use is learnt on the terms, and on two more that stand for the request as a whole and for its job.
+        self.whole = f"={' '.join(sorted([term.text for term in self.stems]))}"
+        self.job = f"job:{max(self.jobs, key=self.jobs.__getitem__, default='')}"
         self.texts = [term.text for term in self.stems + self.pairs]
+        self.texts += [self.whole, self.job] if self.texts else []
         self.learnt = library.gate.learnt(self.texts)
         # Terms that no skill holds still count here, so a mostly foreign request matches weakly.
         self.norm = hypot(*(term.weight for term in self.stems + self.pairs))
         self.mass = sum(term.weight for term in self.stems)
+        products = [term for term in self.stems if usage(term.text).proper >= PROPER and usage(term.text).is_known]
+        self.names_a_product = any(self._index.skills_holding(term.key)[1] for term in products)
         self.stem_text = f" {' '.join(stems(said))} "
         self.verb = "".join(stems([word for word in said if word in entries("task_verbs")])[:1])
-        self.around = {
-            "files": self._faded([[word for path in request.files[:8] for word in file_words(path)]]),
-            "pasted": self._faded([words(request.mentioned)]),
+        # Each part of a message is read in the same context.
+        context.terms = context.terms or {
             "recent_files": self._faded([file_words(path) for path in context.files]),
             "recent_topic": self._faded([Request(message).words for message in context.messages]),
         }
+        self.around = {
+            "files": self._faded([[word for path in request.files[:8] for word in file_words(path)]]),
+            "pasted": self._faded([words(request.mentioned)]),
+            **context.terms,
+        }
+        self.is_under_way = bool(context.files or context.messages)
+        self.in_play = {term.text for found in (self.stems, *self.around.values()) for term in found}
         # How strongly the request, and each thing around it, speaks of each concept.
         self.concepts = _concepts_of(self.stems + self.pairs)
         self.best_concept = max(self.concepts.values(), default=0)
@@ -79,7 +98,7 @@ class Query:
             for word in dict.fromkeys(request.words[:100])
             if word in typed and may_be_typo(word) and not library.holds(stems([word])[0])
         ]
-        return corrections(unknown, [self._index, self.lexicon])
+        return corrections(unknown, [self._index, self.lexicon]) | _joined_words(request, library)
 
     def _faded(self, texts: list[list[str]]) -> list[Term]:
         self.words += [word for text in texts for word in text]
@@ -89,7 +108,7 @@ class Query:
     def _rarest(self, shares: dict[str, float], most: int) -> list[Term]:
         weighted = []
         for stem, share in shares.items():
-            share *= IDEOGRAPH_WEIGHT if is_ideograph(stem[0]) else 1
+            share *= IDEOGRAPH_WEIGHT if stands_alone(stem[0]) else 1
             weighted.append((Term(stem, share * self._rarity(stem)), share))
         weighted.sort(key=lambda pair: -pair[0].weight)
         return [self._with_concepts(term, share) for term, share in weighted[:most]]
@@ -119,6 +138,23 @@ class Query:
             (headliners + BACKGROUND_SKILLS * known.headline_share + 0.3) / skills,
             known.english_rarity,
         )
+
+
+def _joined_words(request: Request, library: Library) -> dict[str, str]:
+    """Reads "ReleaseNotes" as two words. "GitHub" is one, since a skill or the dictionary has it."""
+    found = {}
+    for token in request.tokens[:100]:
+        bare = token.strip(".,;:!?()")
+        if (
+            bare.isalpha()
+            and bare.isascii()
+            and not bare[1:].islower()
+            and (split := split_camel_case(bare)) != bare
+        ):
+            joined = stems([bare.lower()])
+            if joined and not library.holds(joined[0]) and not usage(joined[0]).is_known:
+                found[bare.lower()] = split.lower()
+    return found
 
 
 def _concepts_of(found: list[Term]) -> Concepts:

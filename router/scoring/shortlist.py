@@ -14,6 +14,8 @@ FINALISTS = 10
 MOST_TRIED = 200
 MOST_CONCEPTS = 12
 MOST_LEARNT = 3
+MOST_BY_JOB = 4
+FAINT_JOB = 0.05
 _SURROUNDINGS = 0.5
 _CONCEPTS = 0.5
 
@@ -42,14 +44,27 @@ def shortlist(query: Query, library: Library, most: int = FINALISTS) -> list[Mat
                 break
         elif profile and not profiles and not query.left_out and Match(query, profile).headline:
             query.left_out = f"{profile.name} {library.gate.barrier(profile)}"
+    profiles += _best_at_the_job(query, library, profiles, min(MOST_BY_JOB, most - 1))
     names = {profile.name for profile in profiles + library.unindexed}
     learnt = sorted(query.learnt.keys() - names, key=lambda name: (-sum(query.learnt[name].values()), name))
     profiles += [
         p for p in map(library.find, learnt[:MOST_LEARNT]) if p and p.name not in names and library.competes(p)
     ]
     unindexed = [Match(query, profile) for profile in library.unindexed if library.competes(profile)]
-    unindexed.sort(key=lambda match: -dot(match.stems) / sqrt(match.profile.norm + 1))
+    unindexed.sort(key=lambda match: -dot(match.stems) / sqrt(match.profile.norm + 1) - sum(match.jobs.values()))
     return [Match(query, profile) for profile in profiles] + unindexed[:most]
+
+
+def _best_at_the_job(query: Query, library: Library, chosen: list[Profile], most: int) -> list[Profile]:
+    """A skill for the job may share no word with the message."""
+    asked = [(chance, library.index.skills_doing(job)) for job, chance in query.jobs.items() if chance >= FAINT_JOB]
+    totals = _totals(asked)
+    found = []
+    for number in sorted(totals, key=totals.__getitem__, reverse=True)[:most]:
+        profile = library.profile(number)
+        if profile and library.competes(profile) and all(profile.name != other.name for other in chosen):
+            found.append(profile)
+    return found
 
 
 def _totals(postings: list[tuple[float, Postings]]) -> dict[int, float]:

@@ -48,7 +48,6 @@ def trigger_evidence(match: Match) -> Evidence:
         "phrase_words": match.closeness([hit for hit in match.stems if hit[0].text in phrased] + pairs),
         "verb": sum([weight for term, weight, _ in match.headline if term.text == query.verb]),
         # The lexicon's ways of asking are the phrases of every skill that is about their concept.
-        "concept": log1p(max(concepts, default=0)),
         "concepts": log1p(sum(concepts)),
         "concept_is_best": max(concepts, default=0) / (query.best_concept + 1),
         # A skill that lists everything matches something in every message.

@@ -2,8 +2,9 @@
 
 from router.index.library import Gate, Library
 from router.index.profile import Profile
+from router.learning.background import read_background
+from router.learning.learnt import Learnt
 from router.session.history import History
-from router.teaching.learnt import Learnt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ class PersonalGate(Gate):
         super().__init__(source, library.view.switches)
         self.history = History()
         self.past_use = Learnt(self.history.key if library.view.learns else "", project)
+        self.background = read_background(self.past_use)
         self._project = project
 
     def start_learning(self) -> None:
@@ -30,6 +32,9 @@ class PersonalGate(Gate):
 
     def learnt(self, terms: list[str]) -> dict[str, dict[str, float]]:
         return self.past_use.votes(terms)
+
+    def share_with(self, stem: str) -> float:
+        return self.background.share_with(self.past_use.hash(stem))
 
     def barrier(self, profile: Profile) -> str:
         if profile.name in self.history.muted:

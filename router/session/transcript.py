@@ -2,8 +2,7 @@
 
 import os
 
-from jiter import from_json
-
+from router.foreign_json import parse_json
 from router.session.conversation import Conversation
 from router.shapes import mapping
 
@@ -11,6 +10,9 @@ from router.shapes import mapping
 MOST_READ = 2_000_000
 LONGEST_TOPIC_RECORD = 100_000
 RECENT_TURNS = 3
+MOST_TOUCHED = 40
+# How far from the end the agent's last reply is looked for.
+REPLY_WITHIN = 64_000
 Record = dict[str, object]
 Place = tuple[int, int]  # A record's offset and length.
 
@@ -31,13 +33,20 @@ class Transcript:
     def said(self, record: Record) -> str:
         raise NotImplementedError
 
+    def is_from_the_model(self, line: bytes) -> bool:
+        raise NotImplementedError
+
+    def replied(self, record: Record) -> str:
+        """The text that one of the model's records shows to the user."""
+        raise NotImplementedError
+
     def take(self, record: Record, place: Place) -> None:
         raise NotImplementedError
 
     def catch_up(self) -> dict[str, str]:
         """Returns the skills invoked in the new records, each with its time."""
         conversation = self.conversation
-        if not os.path.isfile(self._path) or not os.access(self._path, os.R_OK):
+        if not self._is_readable():
             return {}
         with open(self._path, "rb", buffering=1 << 16) as file:
             size = os.fstat(file.fileno()).st_size
@@ -49,6 +58,8 @@ class Transcript:
             for line in file:
                 if not line.endswith(b"\n"):
                     break  # Still being written.
+                if conversation.awaited and self.is_from_the_model(line):
+                    conversation.is_note_answered = True
                 if self.may_matter(line):
                     self.take(_parsed(line), (conversation.offset, len(line)))
                 conversation.offset += len(line)
@@ -70,6 +81,18 @@ class Transcript:
                 messages.append(self.said(_parsed(file.read(length))) if length <= LONGEST_TOPIC_RECORD else "")
         return messages
 
+    def last_reply(self) -> str:
+        if not self._is_readable():
+            return ""
+        with open(self._path, "rb", buffering=0) as file:
+            file.seek(max(0, os.fstat(file.fileno()).st_size - REPLY_WITHIN))
+            lines = file.read(REPLY_WITHIN).split(b"\n")
+        last = next(filter(self.is_from_the_model, reversed(lines)), b"{}")
+        return self.replied(_parsed(last))
+
+    def _is_readable(self) -> bool:
+        return os.path.isfile(self._path) and os.access(self._path, os.R_OK)
+
     def note_message(self, place: Place, at: str) -> None:
         self.conversation.messages.append(place)
         self.conversation.turn += 1
@@ -79,16 +102,19 @@ class Transcript:
         conversation = self.conversation
         others = [file for file in conversation.files[-8:] if file[1] != path]
         conversation.files = [*others, (conversation.turn, path[-300:])]
+        if path[-300:] not in conversation.touched:
+            conversation.touched = [*conversation.touched[-MOST_TOUCHED:], path[-300:]]
         # A skill invoked once the work is done (to commit it, say) does not answer the request.
         if is_edit and not self.invocations:
             conversation.pending_terms = []
 
     def note_compaction(self) -> None:
-        self.conversation.loaded, self._compacted = [], set(self.invocations)
+        self.conversation.forget_loaded()
+        self._compacted = set(self.invocations)
 
 
 def _parsed(line: bytes) -> Record:
     try:
-        return mapping(from_json(line))
+        return mapping(parse_json(line))
     except ValueError:
         return {}

@@ -88,7 +88,7 @@ class Isolated:
         return done
 
     def script(self, *calls):
-        """Has the model make these (tool, input) calls next, whatever it is told."""
+        """Has the model make these (tool, input) calls, or say these texts, next, whatever it is told."""
         write(self.folder / "script.json", calls)
 
     def requests(self):

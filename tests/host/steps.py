@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.sandbox import SM
+from tests.sandbox import ASK_CHANGELOG, SM
 
 CHAT = "Thanks, that was great!"
 GIFS, ASK_GIF = "Turn video clips into animated GIF images.", "Turn this video clip into an animated GIF image"
@@ -16,6 +16,16 @@ def assert_used(exchange, name):
     [note] = exchange.notes
     assert f'"{name}"' in note
     assert exchange.invoked == [name]
+
+
+def assert_the_models_replies_count(client, conversation):
+    """It declines a note, then offers the job that the user's "yes" accepts."""
+    client.script("I can do that without a skill. Want me to write the release notes and the changelog?")
+    declined = conversation.say(ASK_CHANGELOG)
+    assert (declined.notices, declined.invoked) == (["Using skill: changelog"], [])
+
+    assert conversation.say("yes, do that").invoked == ["changelog"]
+    assert "\t-1\t" in "".join(path.read_text() for path in client.box.data.glob("learnt/*"))
 
 
 def hinted_message(box):

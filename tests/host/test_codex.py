@@ -12,6 +12,7 @@ from tests.host.steps import (
     ASK_GIF,
     CHAT,
     GIFS,
+    assert_the_models_replies_count,
     assert_used,
     contents,
     hinted_message,
@@ -248,3 +249,9 @@ def test_uninstalling_keeps_the_trust_in_a_later_hook(codex, box):
     box.init(*INIT, "--uninstall")
 
     assert [(hook["command"], hook["trustStatus"]) for hook in codex.hooks()] == [("true", "trusted")]
+
+
+def test_the_models_replies_count(codex, start):
+    set_up(codex)
+
+    assert_the_models_replies_count(codex, start(Screen, codex, *TOOLS))

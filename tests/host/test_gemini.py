@@ -9,6 +9,7 @@ from tests.host.steps import (
     ASK_GIF,
     CHAT,
     GIFS,
+    assert_the_models_replies_count,
     assert_used,
     contents,
     hinted_message,
@@ -151,3 +152,10 @@ def test_a_removed_installation_lets_the_prompt_through(gemini, box, start):
     box.init(*INIT, "--uninstall")
     assert contents(*before) == before
     assert not (gemini.config / "commands").exists() and not (gemini.config / "GEMINI.md").exists()
+
+
+def test_the_models_replies_count(gemini, box, start):
+    gemini.allow_skills()
+    box.two_skills().init(*INIT)
+
+    assert_the_models_replies_count(gemini, start(Screen, gemini))

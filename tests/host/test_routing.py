@@ -10,7 +10,7 @@ from router.session.history import History
 from tests.host import trees
 from tests.host.client import PATIENCE_SECONDS
 from tests.host.conversations import Screen
-from tests.host.steps import ASK_GIF, CHAT, GIFS, assert_used, hinted_message
+from tests.host.steps import ASK_GIF, CHAT, GIFS, assert_the_models_replies_count, assert_used, hinted_message
 from tests.sandbox import ASK_CHANGELOG, ASK_SQL, CHANGELOG, SQL_TUNING, write
 
 pytestmark = pytest.mark.host
@@ -175,3 +175,9 @@ def test_uninstalling_leaves_nothing_in_the_conversation(box, converse):
     assert exchange.is_untouched
     assert "[skill-matcher]" not in exchange.requests[0]
     assert not box.data.exists()
+
+
+def test_the_models_replies_count(client, box, start):
+    box.two_skills().init()
+
+    assert_the_models_replies_count(client, start(Screen, client))

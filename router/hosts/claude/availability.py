@@ -23,11 +23,18 @@ class ClaudeGate(PersonalGate):
             return own
         if f"\n{name}\n" in self._conversation.listing:
             return ""
-        if "needs_path" in profile.traits and origin != "plugin":
+        if profile.paths and origin != "plugin" and not self._has_seen_its_files(profile):
             return "is not loaded until a file that matches its `paths:` is read"
         if self._conversation.listing and "unlisted" not in profile.traits and not self._is_new(profile):
             return "is not among the skills that Claude Code loaded in this conversation"
         return ""
+
+    def _has_seen_its_files(self, profile: Profile) -> bool:
+        """The listing knows. Without one, the files that the model has touched must say."""
+        conversation, project = self._conversation, f"{self._host.project}/"
+        touched = [path.removeprefix(project) for path in conversation.touched if path.startswith(project)]
+        patterns = [pattern.replace("**/", "*") for pattern in profile.paths]
+        return not conversation.listing and any(fits(path, pattern) for path in touched for pattern in patterns)
 
     def _is_new(self, profile: Profile) -> bool:
         """Whether the skill came, or was switched on, too recently for the listing to show it."""

@@ -25,6 +25,7 @@ NOTICE_SECONDS = 5
 class Claude(Agent):
     name, title, memory_file = "claude", "Claude Code", "CLAUDE.md"
     is_default = True
+    can_fork = True
     hides_blocked_prompt = True
 
     def __init__(self, project: str = "", sees_project: bool = True) -> None:

@@ -28,6 +28,12 @@ class ClaudeTranscript(Transcript):
     def said(self, record: Record) -> str:
         return _between(said, "command-args") if (said := _said(record)).startswith("<command-") else said
 
+    def is_from_the_model(self, line: bytes) -> bool:
+        return b'"assistant"' in line and b'"tool_result"' not in line
+
+    def replied(self, record: Record) -> str:
+        return _said(record) if record.get("type") == "assistant" else ""
+
     def take(self, record: Record, place: Place) -> None:
         attachment = mapping(record.get("attachment"))
         kind, at = attachment.get("type") or record.get("type"), text(record.get("timestamp"))
@@ -48,9 +54,11 @@ class ClaudeTranscript(Transcript):
 
     def _take_failure(self, result: Record) -> None:
         name, _ = self.invocations.pop(text(result.get("tool_use_id")), ("", ""))
-        # The host had not noticed a new skill yet, so it is worth naming again. One that the user refused is not.
-        if name in self.conversation.loaded and "Unknown skill" in str(result.get("content")):
-            self.conversation.loaded.remove(name)
+        if name in self.conversation.awaited:
+            self.conversation.awaited = []  # The model did not decline it.
+            # One that the host had not noticed yet is worth naming again. One that the user refused is not.
+            if "Unknown skill" not in str(result.get("content")):
+                self.conversation.loaded.append(name)
 
     def _take_call(self, block: Record, place: Place, at: str) -> None:
         given = mapping(block.get("input"))

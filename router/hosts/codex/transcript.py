@@ -16,6 +16,12 @@ class Rollout(Transcript):
     def said(self, record: Record) -> str:
         return _text_of(mapping(mapping(record.get("payload")).get("item")))
 
+    def is_from_the_model(self, line: bytes) -> bool:
+        return b'"AgentMessage"' in line[:600]
+
+    def replied(self, record: Record) -> str:
+        return self.said(record)
+
     def take(self, record: Record, place: Place) -> None:
         payload, at = mapping(record.get("payload")), text(record.get("timestamp"))
         item = mapping(payload.get("item"))

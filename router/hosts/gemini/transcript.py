@@ -18,6 +18,12 @@ class Chat(Transcript):
         content = record.get("displayContent") or record.get("content")
         return text(content) or text(mapping(next(iter(items(content)), None)).get("text"))
 
+    def is_from_the_model(self, line: bytes) -> bool:
+        return b'"gemini"' in line[:200]
+
+    def replied(self, record: Record) -> str:
+        return self.said(record)
+
     def take(self, record: Record, place: Place) -> None:
         at = text(record.get("timestamp"))
         if mapping(record.get("$patch")).get("removeIds"):

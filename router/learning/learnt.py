@@ -32,7 +32,8 @@ class Learnt:
         """With no key, nothing is known and nothing can be hashed."""
         # Keyed by install and by project, so a stored term means nothing anywhere else.
         self._key = blake2s(os.fsencode(f"{key}\n{project}")).digest() if key else b""
-        self._file = f"{self.hash('')}.tsv"
+        self.name = self.hash("")  # Stands for the project in the names of files.
+        self._file = f"{self.name}.tsv"
         self.problem = ""
 
     def hash(self, term: str) -> str:
@@ -70,6 +71,28 @@ class Learnt:
                 total = votes + (earlier if earlier * votes > 0 else 0)
                 stored[term, skill] = max(-MOST_VOTES, min(MOST_VOTES, total)), int(time.time())
             _write(self._file, stored)
+
+    def decline(self, hashes: list[str], skills: list[str]) -> None:
+        """A vote against each skill, except on terms where the user has spoken for it."""
+        with data_lock():
+            stored = _read(self._file)
+            for key in [(term, skill) for term in hashes for skill in skills]:
+                earlier = stored.get(key, (0, 0))[0]
+                if earlier <= 0:
+                    stored[key] = max(-MOST_VOTES, earlier - 1), int(time.time())
+            _write(self._file, stored)
+
+    def forgive(self, hashes: list[str], skill: str) -> None:
+        """Takes back the declines on these terms. It adds no vote, and leaves what may be a correction."""
+        if f"\t{skill}\n".encode() not in _content(self._file):
+            return
+        with data_lock():
+            stored = _read(self._file)
+            declined = [term for term in hashes if -CORRECTION_VOTES < stored.get((term, skill), (0, 0))[0] < 0]
+            for term in declined:
+                del stored[term, skill]
+            if declined:
+                _write(self._file, stored)
 
     def placeholder(self, name: str) -> str:
         """Stands for a skill that was only proposed: its name is made of the user's words, and is not stored."""

@@ -1,0 +1,1 @@
+"""The job model: which jobs a message asks for, and which jobs a skill does."""

@@ -1,1 +1,0 @@
-"""What the user adds to the router: taught examples, terms learnt from use, and corrections."""
