@@ -13,24 +13,26 @@ from training.trials import QUIET, Trial
 
 Array = NDArray[np.float64]
 Weights = dict[str, dict[str, float]]
-# Log-odds of being right per point: even at 5, six in seven at 7.
-SLOPE = 0.9
+# Log-odds of being right per point: even at 5, five in six at 7.
+SLOPE = 0.82
 SHRINKAGE = 2e-4
 # Each job's own offset has few cases behind it, so it is held closer to 0.
 OFFSET_SPREAD = 2.5
 # A measurement that is nearly always 0 would otherwise get a huge weight for next to nothing.
 LEAST_SPREAD = 0.05
 # Naming a sibling of the right skill for a real task costs less than interrupting a chat.
-WRONG_SKILL_COSTS = {"conversation": 0.4, "suite": 0.05}
+WRONG_SKILL_COSTS = {"conversation": 0.4, "context": 0.5, "suite": 0.05}
+# A rule keeps such a message quiet anyway. At no cost, any short message would score high for any skill.
+SILENCED_COST = 0.7
 # A suite counts the same whatever its size. A conversation's turns count one by one.
-SUITE_SHARES = {"authors": 3.0, "everyday": 4.0, "fresh": 1.2}
+SUITE_SHARES = {"authors": 3.5, "everyday": 4.0, "fresh": 1.2}
 SETTING_SHARES = {
     **{"as given": 1.0, "with context": 0.25, "taught": 0.5, "half taught": 0.3},
     **{"3": 0.25, "12": 0.12, "3000": 0.2},
 }
-KIND_SHARES = {"wanted": 1.5, "quiet": 1.0, "context": 1.3, "language": 0.5}
-TURN_SHARES = {"real": 0.1, "needs": 0.06, "disguised": 0.035}
-WANTED_TURN = 0.95
+KIND_SHARES = {"wanted": 1.75, "quiet": 1.0, "context": 1.3, "language": 0.5}
+TURN_SHARES = {"real": 0.1, "needs": 0.06, "disguised": 0.02}
+WANTED_TURN = 0.75
 # More of a skill's own evidence never lowers a curve. These speak against a skill, or may go either way.
 AGAINST = ("foreign_products", "description_size", "taught_size", "lexicon_size", "product_absent")
 BACKGROUND = ("usual_cosine", "familiar_words")
@@ -95,8 +97,8 @@ class Problem:
         sizes = Counter(map(_peers, trials))
         self.share = np.array([_share(trial, sizes[_peers(trial)]) for trial in self.trials])
         wrong_costs = np.array([_cost_of_a_wrong_skill(trial) for trial in self.trials])[self.owner]
-        is_routed = np.array([not trial.silenced for trial in self.trials])[self.owner]
-        self.cost = is_routed * np.where(self.right, 1, wrong_costs)
+        costs = np.array([SILENCED_COST * (_kind(t) == "quiet") if t.silenced else 1 for t in self.trials])
+        self.cost = costs[self.owner] * np.where(self.right, 1, wrong_costs)
 
     def fit(self) -> Weights:
         share = self.share / self.share.sum()
@@ -162,4 +164,6 @@ def _share(trial: Trial, peers: int) -> float:
 def _cost_of_a_wrong_skill(trial: Trial) -> float:
     if _kind(trial) == "quiet":
         return 1
-    return WRONG_SKILL_COSTS["conversation" if trial.group.family in TURN_SHARES else "suite"]
+    if trial.group.family in TURN_SHARES:
+        return WRONG_SKILL_COSTS["conversation"]
+    return WRONG_SKILL_COSTS["context" if _kind(trial) == "context" else "suite"]

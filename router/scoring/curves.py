@@ -19,6 +19,7 @@ MOST_POINTS = {"trigger": 4, "intent": 4, "domain": 2}
 # Trigger and intent each have a curve for the words, and share one for the job.
 CURVES = ("trigger", "intent", "domain", "job")
 LIKELY_JOB = 0.1
+_CONTEXT_LEADS = ("recent_files_lead", "recent_topic_lead")
 # The measurements whose lead over the best rival is evidence too.
 _LEADS = {
     "trigger": ("phrase_words", "concepts"),
@@ -71,6 +72,9 @@ def measure(query: Query, library: Library, most: int = FINALISTS) -> list[Candi
         for name in names:
             _add_leads(candidates, part, name, copies)
     for candidate in candidates:
+        if intent := candidate.evidence["intent"]:
+            # A vague request means what the work at hand is about, if it shares a word with that.
+            intent |= {name: candidate.evidence["domain"].get(name, 0) for name in _CONTEXT_LEADS}
         candidate.evidence["job"] = job_evidence(candidate.match, candidate.evidence)
     return [candidate for candidate in candidates if any(candidate.evidence.values())]
 

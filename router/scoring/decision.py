@@ -12,7 +12,7 @@ from router.scoring.query import Context, Query
 from router.scoring.ranking import rank
 
 # A skill this near the best, with at least this score, is left for the model to choose instead.
-RIVAL_GAP, RIVAL = 1.5, 3.8
+RIVAL_GAP, RIVAL = 2, 3.5
 MOST_NAMED = 3
 PART_FINALISTS = 3
 # Where no skill scores this much for the whole message, its parts are not worth the time.

@@ -11,8 +11,8 @@ MOST_READ = 2_000_000
 LONGEST_TOPIC_RECORD = 100_000
 RECENT_TURNS = 3
 MOST_TOUCHED = 40
-# How far from the end the agent's last reply is looked for.
-REPLY_WITHIN = 64_000
+# How far from the end the agent's last reply is looked for. A host may write its whole prompt after it.
+REPLY_WITHIN = 500_000
 Record = dict[str, object]
 Place = tuple[int, int]  # A record's offset and length.
 

@@ -36,11 +36,11 @@ class Model:
                 log.write(json.dumps(news) + "\n")
             if script := json.loads(self.script.read_text()):
                 self.script.write_text(json.dumps(script[1:]))
-                return script[0]
-            if call_asked_for:
-                return call_asked_for
+            answer = script[0] if script else call_asked_for or ""
+            if not isinstance(answer, str):
+                return answer
             self.replies += 1
-            return f"Reply {self.replies}."
+            return f"Reply {self.replies}. {answer}".strip()
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -29,7 +29,7 @@ class ClaudeTranscript(Transcript):
         return _between(said, "command-args") if (said := _said(record)).startswith("<command-") else said
 
     def is_from_the_model(self, line: bytes) -> bool:
-        return b'"assistant"' in line and b'"tool_result"' not in line
+        return b'"type":"assistant"' in line or b'"type": "assistant"' in line
 
     def replied(self, record: Record) -> str:
         return _said(record) if record.get("type") == "assistant" else ""
