@@ -12,4 +12,7 @@ def parse_json(content: bytes) -> object:
             raise
     import json  # It takes what jiter refuses, but takes longer to import than a message does to route.
 
-    return from_json(json.dumps(json.loads(content), ensure_ascii=False).encode(errors="replace"))
+    try:
+        return from_json(json.dumps(json.loads(content), ensure_ascii=False).encode(errors="replace"))
+    except RecursionError as error:
+        raise ValueError("it is nested too deeply") from error

@@ -26,7 +26,7 @@ def explain_last(turn: Turn, name: str) -> str:
         shown = shown[:1] + [standing for standing in own if standing not in shown[:1]]
     query = _last_query(turn)
     if query and shown:
-        lines.append(reading_line(query))
+        lines.append(f"  {reading_line(query)}")
     for standing in shown:
         lines.append(f"  {points_line(*standing)}")
         if query and (scored := turn.library.find(standing[0])):
