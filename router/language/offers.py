@@ -13,8 +13,8 @@ _OFFERS = ("me to ", "shall i ", "should i ", "要我")
 
 def accepted_offer(request: Request, reply: str) -> Request | None:
     """What the agent's closing question offered to do, if it offered one thing and the message only agrees."""
-    said = words(request.written)
-    if not reply or not said or not _GO_AHEAD.issuperset(said):
+    said = words(request.written) if reply else []
+    if not said or not _GO_AHEAD.issuperset(said):
         return None
     sentences = Request(reply[-END_OF_REPLY:]).sentences
     question = sentences[-1].text.lower() if sentences and sentences[-1].is_question else ""

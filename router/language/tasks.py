@@ -10,7 +10,7 @@ _UNSPACED_LINKS = ("然后", "然後", "另外", "顺便", "順便", "接着", "
 
 
 def parts_of(request: Request) -> list[str]:
-    """Its sentences and list items, each cut again where another order is joined on. None if there is only one."""
+    """Its sentences and list items, each cut again where another order is joined on. Empty if there is only one."""
     parts = [part for sentence in request.sentences if sentence.words for part in _orders_in(sentence.text)]
     parts = [part for part in parts if any(map(str.isalpha, part))]
     return parts if 1 < len(parts) <= MOST_PARTS else []
