@@ -31,7 +31,7 @@ bench: $(READY)
 weights: $(READY)
 	$(if $(EVAL),,$(error Name the folder of labelled data: make weights EVAL=FOLDER))
 	$(BIN)/python -m pip install --quiet --editable '.[training]'
-	$(BIN)/python -m training.background $(EVAL) $(WORD_LISTS)
+	$(BIN)/python -m training.frequency $(EVAL) $(WORD_LISTS)
 	$(BIN)/python -m training.jobs $(EVAL)
 	$(BIN)/python -m training.fit $(EVAL) $(ARGS)
 	$(BIN)/python -m training.repeats $(EVAL)

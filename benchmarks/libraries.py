@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from router.catalog.skill import parse_skill
-from router.language import background
+from router.language import frequency
 
 OPENINGS = ("please", "can you", "I need to", "help me", "we have to")
 
@@ -23,7 +23,7 @@ def real_skills(source: Path) -> list[tuple[str, str]]:
 
 def made_up_skills(chance: random.Random) -> Iterator[tuple[str, str]]:
     """Skills of a typical length, whose words are as common as they are in public skills."""
-    rows = [line.split("\t") for line in Path(background.PATH).read_text("utf-8").splitlines() if line[0] != "#"]
+    rows = [line.split("\t") for line in Path(frequency.PATH).read_text("utf-8").splitlines() if line[0] != "#"]
     words = [row[0] for row in rows]
     totals = list(itertools.accumulate(int(row[1]) for row in rows))
     while True:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, cast
 
-from router.catalog.listing import Broken, Listing, SkillInfo
+from router.catalog.catalogue import Broken, Listing, SkillInfo
 from router.errors import UserError
 from router.hosts import host_named
 from router.hosts.roots import Roots

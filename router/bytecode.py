@@ -63,7 +63,7 @@ def write_bytecode() -> None:
     import contextlib
     import glob
 
-    from router.home import write_atomically
+    from router.storage.files import write_atomically
 
     stored, modules = Importer().modules, {}
     for place in (f"/{path}" for path in glob.glob("**/*.py", root_dir=_PACKAGE, recursive=True)):

@@ -10,10 +10,10 @@ import sys
 if __name__ == "__main__":
     sys.path += sys.argv[1].split(os.pathsep)
     if sys.argv[2] == "refresh":
-        from router.refresh import main
+        from router.hook.refresh import main
     else:
         from router.bytecode import Importer
 
         sys.meta_path.insert(0, Importer())
-        from router.hook import main
+        from router.hook.main import main
     main(sys.argv[3:])

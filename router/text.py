@@ -1,7 +1,10 @@
 """Small helpers for text that is shown to people."""
 
 import os
+import time
 
+LONGEST_QUOTED = 1_000
+_TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _SHELL_SAFE = dict.fromkeys(map(ord, "@%+=:,./-_"), "a")
 
 
@@ -47,6 +50,28 @@ def shell_line(words: list[str]) -> str:
     )
 
 
-def quoted(name: str) -> str:
-    """A name or a path as one quoted string for a model, whatever it holds."""
-    return '"{}"'.format(printable(name.replace("\\", "\\\\").replace('"', '\\"')).replace("\n", "\\n"))
+def quoted(foreign: str, longest: int = LONGEST_QUOTED) -> str:
+    """Somebody else's text as one bounded string, which can pass neither for our words nor for a host's tags."""
+    escaped = shortened(foreign, longest).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    return '"' + printable(escaped).replace("<", "\\u003c").replace(">", "\\u003e") + '"'
+
+
+def truth_of(value: object) -> bool | None:
+    """What a switch in a file says, or None if it says neither."""
+    return _TRUTHS.get(str(value).strip().lower())
+
+
+def without_login(address: str) -> str:
+    """A URL that is safe to show and to store. Over ssh the user's name is part of the address."""
+    scheme, separator, rest = address.partition("://")
+    if not separator:
+        return address
+    authority, slash, path = rest.partition("?")[0].partition("/")
+    login, at, server = authority.rpartition("@")
+    user = login.partition(":")[0] + at if scheme.lower().endswith("ssh") else ""
+    return f"{scheme}://{user}{server}{slash}{path}"
+
+
+def timestamp(seconds: float) -> str:
+    """A time as transcripts write it, which sorts as text."""
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{int(seconds % 1 * 1000):03}Z"

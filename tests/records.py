@@ -3,23 +3,23 @@
 import time
 import uuid
 
-from router.session.history import moment
+from router.text import timestamp
 
 COMPACTION = {"type": "system", "subtype": "compact_boundary"}
 
 
 def said(text):
-    return {"type": "user", "message": {"role": "user", "content": text}, "timestamp": moment(time.time())}
+    return {"type": "user", "message": {"role": "user", "content": text}, "timestamp": timestamp(time.time())}
 
 
 def replied(text):
     content = [{"type": "text", "text": text}]
-    return {"type": "assistant", "message": {"content": content}, "timestamp": moment(time.time())}
+    return {"type": "assistant", "message": {"content": content}, "timestamp": timestamp(time.time())}
 
 
 def called(tool, **given):
     call = {"type": "tool_use", "id": str(uuid.uuid4()), "name": tool, "input": given}
-    return {"type": "assistant", "message": {"content": [call]}, "timestamp": moment(time.time())}
+    return {"type": "assistant", "message": {"content": [call]}, "timestamp": timestamp(time.time())}
 
 
 def failed(call):
@@ -30,4 +30,4 @@ def failed(call):
 def listing(descriptions, initial=True):
     content = "\n".join(f"- {name}: {description}" for name, description in descriptions.items())
     attachment = {"type": "skill_listing", "isInitial": initial, "names": list(descriptions), "content": content}
-    return {"type": "attachment", "attachment": attachment, "timestamp": moment(time.time())}
+    return {"type": "attachment", "attachment": attachment, "timestamp": timestamp(time.time())}

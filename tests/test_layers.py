@@ -24,4 +24,4 @@ def test_no_folder_imports_one_that_imports_it():
 
     order = list(graphlib.TopologicalSorter(needs).static_order())
 
-    assert order.index("language") < order.index("scoring") < order.index("conversation") < order.index("hook")
+    assert order.index("language") < order.index("scoring") < order.index("hook")

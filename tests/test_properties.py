@@ -10,8 +10,8 @@ import pytest
 from router.catalog.entry import UNTAUGHT, Entry
 from router.catalog.skill import parse_skill
 from router.commands.common import current_library
-from router.hosts.claude.places import Claude
-from router.index.profiling import profile_of
+from router.hosts.claude.adapter import Claude
+from router.index.build.profiling import profile_of
 from router.language.request import Request
 from router.scoring.decision import decide
 from router.scoring.explain import evidence_lines

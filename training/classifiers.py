@@ -12,8 +12,8 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
+from router.index.build.tables import write_tables
 from router.language.terms import key_of
-from router.table_writing import write_tables
 
 # A feature that only real conversations have is kept if this many sources share it: no project's private
 # vocabulary, and no person's name, is shipped.

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from router.catalog.entry import UNTAUGHT, Entry
 from router.catalog.skill import parse_skill
+from router.index.build.profiling import profile_of
 from router.index.library import Library
-from router.index.profiling import profile_of
 from router.jobs import turns
-from router.session.transcript import RECENT_TURNS
+from router.session.transcripts.reader import RECENT_TURNS
 from training.folds import Folds
 from training.suites import Row, read_conversations, read_job_turns
 from training.trials import Group, Trial, Workbench, add_to_background, trial_of

@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from router.catalog.skill import Skill, parse_skill
-from router.index.fields import fields_of
+from router.index.build.fields import fields_of
 from router.jobs.classifier import shipped
 from router.jobs.kinds import JOBS, NO_JOBS, SCOPES
 from router.jobs.skills import skill_features

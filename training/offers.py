@@ -1,4 +1,4 @@
-"""Fits router/registry/weights.py, and measures the hook's questions: python -m training.offers EVAL
+"""Fits router/registry/find/weights.py, and measures the hook's questions: python -m training.offers EVAL
 
 The public skills are the registry. offers.jsonl labels rows for the fresh suites' messages, and is fitted, with
 half of the real turns and small talk as messages that deserve nothing. offers_check.json labels the questions
@@ -21,11 +21,11 @@ from router.hosts.roots import Roots
 from router.index.cache import open_after_building
 from router.language.request import Request
 from router.language.rules import reason_for_silence
-from router.registry import confidence, weights
-from router.registry.phrase import normalised
-from router.registry.search import Search
-from router.registry.shelf import Shelf
-from router.registry.shelving import current_shelf
+from router.registry.find import confidence, weights
+from router.registry.find.phrase import normalised
+from router.registry.find.row_index import RowIndex
+from router.registry.find.row_indexing import current_row_index
+from router.registry.find.search import Search
 from router.scoring.curves import Candidate
 from router.scoring.match import Evidence, Match
 from router.scoring.query import Context, Query
@@ -49,21 +49,21 @@ def write_registry(folder: Path, path: Path) -> None:
     path.write_text(json.dumps({"schemaVersion": 1, "skills": rows}))
 
 
-def examples(shelf: Shelf, labelled: list[Row], unwanted: list[str]) -> tuple[list[Example], list[Example]]:
+def examples(row_index: RowIndex, labelled: list[Row], unwanted: list[str]) -> tuple[list[Example], list[Example]]:
     """For phrases, and for messages."""
-    numbers = {shelf.row(number).pkg: number for number in range(shelf.index.size)}
+    numbers = {row_index.row(number).pkg: number for number in range(row_index.index.size)}
     phrases, messages = [], []
     for case in labelled:
         labels = dict.fromkeys(case["deserved"], True) | dict.fromkeys(case["undeserved"], False)
-        query = Query(Request(case["phrase"]), Context(), shelf.library)
+        query = Query(Request(case["phrase"]), Context(), row_index.library)
         for pkg, label in labels.items():
             phrases.append(
-                (confidence.evidence(Candidate(Match(query, shelf.index.profile(numbers[pkg])), False)), label)
+                (confidence.evidence(Candidate(Match(query, row_index.index.profile(numbers[pkg])), False)), label)
             )
-        for found, profile in confidence.finalists(Request(case["message"]), shelf.library):
-            messages += [(found, labels[pkg])] if (pkg := shelf.row_of(profile).pkg) in labels else []
+        for found, profile in confidence.finalists(Request(case["message"]), row_index.library):
+            messages += [(found, labels[pkg])] if (pkg := row_index.row_of(profile).pkg) in labels else []
     for request in filter(may_be_asked, map(Request, unwanted)):
-        messages += [(found, False) for found, _ in confidence.finalists(request, shelf.library)]
+        messages += [(found, False) for found, _ in confidence.finalists(request, row_index.library)]
     return phrases, messages
 
 
@@ -80,10 +80,10 @@ def fit(found: list[Example]) -> dict[str, float]:
     return {name: round(float(weight), 3) for name, weight in fitted.items() if weight}
 
 
-def question(message: str, shelf: Shelf) -> str:
+def question(message: str, row_index: RowIndex) -> str:
     request = Request(message)
-    found = confidence.best_for_message(request, shelf.library) if may_be_asked(request) else []
-    return next((row.pkg for _, profile in found if (row := shelf.row_of(profile)).is_described), "")
+    found = confidence.best_for_message(request, row_index.library) if may_be_asked(request) else []
+    return next((row.pkg for _, profile in found if (row := row_index.row_of(profile)).is_described), "")
 
 
 def mark(message: str, pkg: str) -> str:
@@ -103,13 +103,13 @@ def main(folder: Path, home: Path) -> None:
     write_registry(folder, home / "index.json")
     host = Roots([])
     installed = open_after_building(host)
-    shelf = current_shelf([str(home / "index.json")], installed)
+    row_index = current_row_index([str(home / "index.json")], installed)
     suites = read_suites(folder)
     unwanted = sorted(
         {c["message"] for suite in suites.values() for c in suite["cases"] if c["kind"] in ("turn", "chat")}
     )
     labelled = [json.loads(line) for line in (HERE / "offers.jsonl").read_text("utf-8").splitlines()]
-    weights.PHRASE, weights.MESSAGE = map(fit, examples(shelf, labelled, unwanted[::2]))
+    weights.PHRASE, weights.MESSAGE = map(fit, examples(row_index, labelled, unwanted[::2]))
     write_weights(Path(weights.__file__), "training/offers.py", PHRASE=weights.PHRASE, MESSAGE=weights.MESSAGE)
     check = json.loads((HERE / "offers_check.json").read_bytes())
     wanted = [
@@ -119,14 +119,18 @@ def main(folder: Path, home: Path) -> None:
         for c in s["cases"]
         if c["kind"] == "wanted"
     ]
-    report("The hook", [(message, question(message, shelf)) for message in wanted], check["deserved"])
+    report("The hook", [(message, question(message, row_index)) for message in wanted], check["deserved"])
     phrases = [(message, normalised(check["phrases"].get(mark(message, ""), ""))) for message in wanted]
     verdicts = [
-        (message, Search(phrase, host, installed, shelf, []).decide(True)) for message, phrase in phrases if phrase
+        (message, Search(phrase, host, installed, row_index, []).decide(True))
+        for message, phrase in phrases
+        if phrase
     ]
     report("sm find", [(message, verdict.pkg) for message, verdict in verdicts], check["deserved"])
     for title, some in (("fitted", unwanted[::2]), ("held out", unwanted[1::2])):
-        print(f"Turns and chat, {title}: {sum(bool(question(m, shelf)) for m in some)} questions in {len(some)}")
+        print(
+            f"Turns and chat, {title}: {sum(bool(question(m, row_index)) for m in some)} questions in {len(some)}"
+        )
 
 
 if __name__ == "__main__":

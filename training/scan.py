@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 
 from router.catalog.skill import Skill
-from router.registry.bundle import Bundle
-from router.registry.scan import Report, scan
+from router.registry.fetch.bundle import Bundle
+from router.registry.scan.files import Report, scan
 from training.suites import read_skills
 
 

@@ -8,17 +8,18 @@ from pathlib import Path
 
 from router.catalog.entry import UNTAUGHT, Entry
 from router.catalog.skill import parse_skill
-from router.index.fitting import index_sections
+from router.index.build.fitting import index_sections
+from router.index.build.lexicon import write_lexicon
+from router.index.build.profiling import profile_of
+from router.index.build.tables import write_tables
 from router.index.library import Library
 from router.index.profile import Profile
-from router.index.profiling import profile_of
 from router.index.store import Index
 from router.index.view import View
 from router.jobs import turns
 from router.jobs.kinds import NO_JOBS
 from router.language.request import Request
 from router.lexicon.files import SHIPPED
-from router.lexicon.fitting import write_lexicon
 from router.lexicon.store import Lexicon
 from router.scoring.background import add_message, is_background
 from router.scoring.curves import Candidate
@@ -27,7 +28,6 @@ from router.scoring.manner import phrasing_score
 from router.scoring.match import Evidence
 from router.scoring.query import Context, Query
 from router.scoring.ranking import gather_evidence
-from router.table_writing import write_tables
 from training.folds import FOLDS, Folds
 from training.suites import Row, read_job_turns, read_skills, read_suites
 

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from router.catalog.listing import Listing, SkillInfo
+from router.catalog.catalogue import Listing, SkillInfo
 from router.text import count, shortened, with_tilde
 
 WIDEST_NAME = 36

@@ -3,17 +3,17 @@
 from typing import Protocol
 
 from router.catalog.entry import Entry
-from router.catalog.scan import Scan
+from router.catalog.walk import Walk
 
 
 class Source(Protocol):
     title: str
-    arguments: list[str]  # What router/refresh.py needs to make this source again.
+    arguments: list[str]  # What router/hook/refresh.py needs to make this source again.
 
     @property
     def key(self) -> str:
         """Equal for two sources whose scans read the same folders."""
 
-    def scan(self) -> Scan: ...
+    def walk(self) -> Walk: ...
 
     def barrier(self, entry: Entry, alias: str, switches: dict[str, list[str]]) -> str: ...

@@ -12,13 +12,15 @@ import click
 from router.hosts import AGENTS, NAMES, agent_named, host_named
 from router.hosts.agent import Agent
 from router.hosts.host import Host
+from router.session.hosts import gate_of
+from router.setup.hosts import setup_of
 from router.text import count, printable
 
 if TYPE_CHECKING:
-    from router.catalog.listing import Listing
+    from router.catalog.catalogue import Listing
     from router.index.library import Library
     from router.index.profile import Profile
-    from router.registry.shelf import Shelf
+    from router.registry.find.row_index import RowIndex
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 index_option = click.option(
@@ -39,10 +41,10 @@ def _host_option(names: tuple[str, ...]) -> Callable[[Callable[..., None]], Call
 
 
 def _chosen_host(name: str | None) -> Host:
-    from router.hosts.hook_file import is_set_up
+    from router.setup.hook_file import is_set_up
 
     default = next(
-        (agent for agent in map(agent_named, AGENTS) if is_set_up(agent.wiring())), agent_named(AGENTS[0])
+        (agent for agent in map(agent_named, AGENTS) if is_set_up(setup_of(agent))), agent_named(AGENTS[0])
     )
     host = host_named(name) if name else default
     host.is_default &= host.name == default.name
@@ -56,7 +58,7 @@ def host_options(command: Callable[..., None]) -> Callable[..., None]:
     """Gives the command `host`: the one named, or the folders given with --root."""
 
     @click.option(
-        "--root", "roots", multiple=True, metavar="DIR", help="Scan this folder instead. Repeatable, in order."
+        "--root", "roots", multiple=True, metavar="DIR", help="Walk this folder instead. Repeatable, in order."
     )
     @host_option
     @functools.wraps(command)
@@ -79,7 +81,7 @@ def _roots(folders: tuple[str, ...]) -> Host:
 def skill_names(context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
     """For shell completion."""
     host = context.params.get("host") or _chosen_host(None)
-    return sorted(name for name in host.scan().entries if name.startswith(start))
+    return sorted(name for name in host.walk().entries if name.startswith(start))
 
 
 def warn(problem: str) -> None:
@@ -92,7 +94,7 @@ def report(as_json: bool, facts: object, lines: list[str]) -> None:
 
 def trusted_listing(host: Host) -> "Listing":
     """The catalogue as far as it may be opened for a model."""
-    from router.catalog.listing import Listing
+    from router.catalog.catalogue import Listing
     from router.catalog.names import name_on_disk
     from router.hosts.trust import trusted_part
 
@@ -111,18 +113,18 @@ def current_library(host: Host, warns: bool = True) -> "Library":
 
     library = open_after_building(host, _progress)
     if isinstance(host, Agent):
-        library.gate = host.gate(library, Conversation())
+        library.gate = gate_of(host, library, Conversation())
     for problem in library.problems() if warns else ():
         warn(problem)
     return library
 
 
-def current_rows(index_file: str | None, installed: "Library") -> "Shelf":
+def current_rows(index_file: str | None, installed: "Library") -> "RowIndex":
     """The registry rows on this machine, indexed first if need be."""
-    from router.registry.shelf import copies
-    from router.registry.shelving import current_shelf
+    from router.registry.find.row_index import copies
+    from router.registry.find.row_indexing import current_row_index
 
-    return current_shelf(copies(index_file or ""), installed, _progress)
+    return current_row_index(copies(index_file or ""), installed, _progress)
 
 
 def _progress(profiles: "Iterator[Profile]", total: int) -> "Iterator[Profile]":

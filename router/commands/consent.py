@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from router.launching import sm_command
+from router.system.processes import sm_command
 from router.text import count, printable, shortened
 
 if TYPE_CHECKING:
+    from router.registry.install.review import Review
     from router.registry.policy import Policy
-    from router.registry.review import Review
 
 MOST_ADVISORIES = 15
 SHORTEST_HASH = 12

@@ -15,8 +15,8 @@ def decline(spec: str, matched: str, as_json: bool) -> None:
     Example: sm decline owner/repo@skill --matched "helm chart"
     """
     from router.registry import declines, journal
+    from router.registry.find.phrase import normalised
     from router.registry.package import parse_name
-    from router.registry.phrase import normalised
     from router.registry.policy import Policy
 
     policy, phrase = Policy(), normalised(matched)

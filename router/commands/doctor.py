@@ -7,11 +7,11 @@ from collections.abc import Iterator
 import click
 
 from router.commands.common import current_library, host_options, json_option, report
-from router.health.finding import Finding
-from router.home import home
+from router.doctor.finding import Finding
 from router.hosts import NAMES
 from router.hosts.agent import Agent
 from router.hosts.host import Host
+from router.storage.home import home
 from router.text import count, with_tilde
 
 MOST_OF_A_KIND = 5
@@ -65,10 +65,10 @@ def doctor(show_all: bool, host: Host, as_json: bool) -> None:
 
 def _findings(host: Host) -> Iterator[Finding]:
     from router.catalog.entry import MANUAL_ONLY
-    from router.health.files import file_findings
-    from router.health.triggers import weaknesses
-    from router.hosts.checkup import setup_findings
-    from router.registry.drift import drift_findings
+    from router.doctor.descriptions import weaknesses
+    from router.doctor.hook import setup_findings
+    from router.doctor.packages import drift_findings
+    from router.doctor.skill_files import file_findings
 
     if isinstance(host, Agent):
         yield from setup_findings(host)
@@ -76,7 +76,7 @@ def _findings(host: Host) -> Iterator[Finding]:
     for problem in library.problems():
         yield Finding("data", home(), problem, "Mend or delete the file.", is_error=True)
     yield from drift_findings(host) if host.name in NAMES else ()
-    in_files = list(file_findings(host.scan(), [folder for folder, _ in host.skill_folders()]))
+    in_files = list(file_findings(host.walk(), [folder for folder, _ in host.skill_folders()]))
     yield from in_files
     if not in_files and not any(entry.path for entry in library.entries()):
         # An agent may be newly set up, but a check of the wrong folder must not pass.

@@ -13,7 +13,7 @@ from router.hosts.host import Host
 from router.text import count, shortened
 
 if TYPE_CHECKING:
-    from router.health.cases import Case
+    from router.doctor.trigger_tests import Case
     from router.index.library import Library
     from router.index.profile import Profile
 
@@ -38,7 +38,7 @@ def evaluate(file: BinaryIO, name: str | None, threshold: float, host: Host, as_
 
     Example: sm eval evals/triggers.json --skill slide-deck --root ./skills
     """
-    from router.health.cases import LARGEST_FILE, read_cases
+    from router.doctor.trigger_tests import LARGEST_FILE, read_cases
 
     if math.isnan(threshold):
         raise click.UsageError("--threshold must be a number")
@@ -80,7 +80,7 @@ def _skill_holding(path: str, library: "Library") -> str:
 
 
 def _require(name: str, library: "Library", host: Host) -> "Profile":
-    from router.catalog.listing import Listing
+    from router.catalog.catalogue import Listing
 
     if not library.find(name.removeprefix("/")):
         Listing(host).require(name.removeprefix("/"))  # Only the catalogue knows why a skill cannot load.

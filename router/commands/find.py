@@ -12,7 +12,7 @@ from router.registry.policy import DENY
 from router.text import shortened
 
 if TYPE_CHECKING:
-    from router.registry.search import Hit
+    from router.registry.find.search import Hit
 
 
 @click.command()
@@ -27,24 +27,26 @@ def find(words: tuple[str, ...], index: str, offline: bool, host: Host, as_json:
     Example: sm find "helm chart"
     """
     from router.registry import journal
-    from router.registry.freshness import sync_if_old
-    from router.registry.phrase import normalised
-    from router.registry.search import SHOWN, Search
+    from router.registry.find.freshness import sync_if_old
+    from router.registry.find.phrase import normalised
+    from router.registry.find.search import SHOWN, Search
 
     phrase = normalised(" ".join(words))
     if not phrase:
         raise click.UsageError('give a phrase of 2 to 4 English words, such as "helm chart"')
     options = [*(["--index", os.path.abspath(index)] if index else []), *host.options]
     installed = current_library(host)
-    shelf = current_rows(index, installed)
-    search = Search(phrase, host, installed, shelf, options)
+    row_index = current_rows(index, installed)
+    search = Search(phrase, host, installed, row_index, options)
     verdict = search.decide(offline)
     journal.record(search.policy, "find", verdict.pkg, phrase, verdict.kind)
     if not index and not offline:
         sync_if_old()
     shown = [hit for at, hit in enumerate(search.hits) if at < SHOWN or hit.offer.row.pkg == verdict.pkg]
     notes = (
-        search.notes if shelf.index.size or index else ["No registry is synced; sm sync does that.", *search.notes]
+        search.notes
+        if row_index.index.size or index
+        else ["No registry is synced; sm sync does that.", *search.notes]
     )
     lines = [line for hit in shown for line in _lines(hit)] + notes + [verdict.line]
     facts: dict[str, object] = {

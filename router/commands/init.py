@@ -7,15 +7,28 @@ from typing import TYPE_CHECKING
 import click
 
 from router.commands.common import current_library, current_rows, json_option, report
+from router.doctor.host_settings import obstacles
 from router.errors import UserError
-from router.home import STORED, check_writable, home, remove
-from router.hosts import AGENTS, agent_named, flag
+from router.hosts import AGENTS, agent_named
 from router.hosts.agent import Agent
-from router.hosts.hook_file import is_set_up
+from router.setup import block
+from router.setup.hook_file import is_set_up
+from router.setup.hosts import setup_of
+from router.storage.files import check_writable, remove
+from router.storage.home import home
 from router.text import count
 
 if TYPE_CHECKING:
-    from router.hosts.install import Edit
+    from router.setup.plan import Edit
+
+
+# Everything that the router keeps in its home.
+STORED = """
+    cache/backgrounds cache/bundled cache/conversations cache/indexes cache/reported cache/reviewed cache/searches
+    cache/shelves cache/slow-streak cache/slow-told cache/views hook.log hook.log.1 usage.tsv usage.tsv.1
+    config.yaml history.json learnt lexicon taught.json trusted.json
+    declined.json log.jsonl policy.yaml registry skills-lock.json
+""".split()
 
 
 @click.command()
@@ -35,29 +48,29 @@ def init(
 
     Example: sm init --host codex --dry-run
     """
-    from router.hosts.install import other_installs, plan_install, plan_uninstall
     from router.hosts.own_files import FINDER
-    from router.registry import protocol
+    from router.registry.find import protocol
+    from router.setup.plan import other_installs, plan_install, plan_uninstall
 
     if purge and not uninstall:
         raise click.UsageError("--purge goes with --uninstall")
     host = agent_named(name)
-    wiring = host.wiring()
+    setup = setup_of(host)
     remaining = [
         f"It is still installed in {other.host.title}: "
         f"sm init --host {other.host.name}{' --project' * scope} --uninstall"
-        for other, scope in (other_installs(wiring, project) if uninstall else ())
+        for other, scope in (other_installs(setup, project) if uninstall else ())
     ]
     if purge and remaining:
         raise UserError(
             "\n".join(["--purge would delete data that is still in use. Nothing was changed.", *remaining])
         )
-    finder = f"{wiring.skills_folder(project)}/{FINDER}/SKILL.md"
+    finder = f"{setup.skills_folder(project)}/{FINDER}/SKILL.md"
     discovery = {finder: (f"the {FINDER} skill", protocol.long_form(host.options))}
     edits = (
-        plan_uninstall(wiring, project, discovery)
+        plan_uninstall(setup, project, discovery)
         if uninstall
-        else plan_install(wiring, project, discovery, discover)
+        else plan_install(setup, project, discovery, discover)
     )
     check_writable([edit.path for edit in edits])
     for edit in [] if dry_run else edits:
@@ -86,14 +99,14 @@ def _line(edit: "Edit", is_removal: bool, dry_run: bool) -> str:
 def _prepare(host: Agent, discover: bool, dry_run: bool, facts: dict[str, object]) -> list[str]:
     """Does now what the first message should not have to, and says how things stand."""
     from router.commands.sync import synced
-    from router.health.newcomers import review_newcomers
+    from router.doctor.new_skills import review_newcomers
     from router.index.changes import Changes
+    from router.learning.history import History
     from router.learning.lessons import untaught, untaught_line
-    from router.registry.shelf import copies
-    from router.session.history import History
+    from router.registry.find.row_index import copies
 
     library = None if dry_run else current_library(host)
-    entries = library.entries() if library else list(Changes(host).scan.entries.values())
+    entries = library.entries() if library else list(Changes(host).walk.entries.values())
     facts |= {"skills": len(entries), "untaught": (waiting := len(untaught(entries)))}
     lines = [
         f"Found {count(len(entries), 'skill')}. {host.spelled(untaught_line(waiting)) if entries else ''}".strip()
@@ -109,25 +122,25 @@ def _prepare(host: Agent, discover: bool, dry_run: bool, facts: dict[str, object
         except UserError as error:
             lines.append(f"Warning: {error}")
         lines.append("Discovery is on: the model may run sm find, which can send a short phrase to the registry.")
-    wiring = host.wiring()
-    if obstacles := [f"Warning: {found.problem} ({found.path})" for found in wiring.obstacles()]:
-        return lines + obstacles
-    if not flag.is_on(host):
+    setup = setup_of(host)
+    if warnings := [f"Warning: {found.problem} ({found.path})" for found in obstacles(host)]:
+        return lines + warnings
+    if not block.is_on(host):
         return [*lines, "Routing is off; sm on resumes it."]
-    return lines if dry_run else [*lines, wiring.next_step]
+    return lines if dry_run else [*lines, setup.next_step]
 
 
 def _other_hosts(host: Agent) -> list[str]:
     return [
         f"{other.title} is here too: sm init --host {other.name}"
         for other in (agent_named(name) for name in AGENTS if name != host.name)
-        if not is_set_up(other.wiring()) and (os.path.isdir(other.config) or shutil.which(other.name))
+        if not is_set_up(setup_of(other)) and (os.path.isdir(other.config) or shutil.which(other.name))
     ]
 
 
 def _purge() -> None:
     """Deletes only what the router stores: $SM_HOME may have been pointed at a folder that holds more."""
-    from router.index.builder import builder_lock
+    from router.index.build.builder import builder_lock
 
     with builder_lock(wait=True):
         for path in map(home, STORED):

@@ -10,12 +10,12 @@ from router.commands.common import current_library, current_rows, host_option, i
 from router.commands.consent import Question, description_of, expect_option, facts_of, force_option
 from router.errors import UserError
 from router.hosts.host import Host
-from router.launching import sm_command
+from router.system.processes import sm_command
 
 if TYPE_CHECKING:
-    from router.registry.lock import Installed
+    from router.registry.find.row_index import RowIndex
+    from router.registry.install.lock import Installed
     from router.registry.policy import Policy
-    from router.registry.shelf import Shelf
 
 
 @click.command()
@@ -46,23 +46,23 @@ def install(
     Example: sm install anthropics/skills@pdf
     """
     from router.registry import declines, journal
-    from router.registry.lock import read_lock
+    from router.registry.find.phrase import normalised
+    from router.registry.install.lock import read_lock
+    from router.registry.install.placing import check_room, place
+    from router.registry.install.review import review
     from router.registry.package import parse_package
-    from router.registry.phrase import normalised
-    from router.registry.placing import check_room, place
     from router.registry.policy import AUTO, Policy
-    from router.registry.review import review
 
     if locked == bool(spec):
         raise click.UsageError("give either a PACKAGE or --locked")
     policy, lock, package = Policy(), read_lock(), parse_package(spec) if spec else None
     library = current_library(host)
-    shelves = [current_rows(file, library) for file in dict.fromkeys([index or "", ""])]
+    row_indexes = [current_rows(file, library) for file in dict.fromkeys([index or "", ""])]
     if not spec or not package:
-        _restore(lock, policy, shelves, host, as_json)
+        _restore(lock, policy, row_indexes, host, as_json)
         return
     asked_for = package.identity
-    found = review(package, policy, shelves)
+    found = review(package, policy, row_indexes)
     new = found.record(host.name, host.project if project else "", normalised(matched))
     facts = {**facts_of(found), "path": new.folder}
     if not check_room(new, lock):
@@ -101,12 +101,14 @@ def _afterword(new: "Installed", host: Host) -> list[str]:
     return [*lines, f"It routes from the next message.{host.after_install}", reading]
 
 
-def _restore(lock: "list[Installed]", policy: "Policy", shelves: "list[Shelf]", host: Host, as_json: bool) -> None:
+def _restore(
+    lock: "list[Installed]", policy: "Policy", row_indexes: "list[RowIndex]", host: Host, as_json: bool
+) -> None:
     """The lock holds the yes that each of these bytes once got, so nothing is asked. A deny still holds."""
     from router.registry import journal
-    from router.registry.lock import TO_DROP_EDITS
-    from router.registry.placing import place
-    from router.registry.review import review
+    from router.registry.install.lock import TO_DROP_EDITS
+    from router.registry.install.placing import place
+    from router.registry.install.review import review
 
     results, lines = [], []
     for installed in lock:
@@ -119,7 +121,7 @@ def _restore(lock: "list[Installed]", policy: "Policy", shelves: "list[Shelf]", 
                     ("differs", f"{changed} changed, and is kept. {TO_DROP_EDITS}") if changed else ("present", "")
                 )
             else:
-                found = review(installed.package, policy, shelves, installed.commit)
+                found = review(installed.package, policy, row_indexes, installed.commit)
                 if found.bundle.hash != installed.hash or found.bundle.name != installed.name:
                     raise UserError(
                         f"{installed.source} no longer has the locked content; sm update asks about the new"

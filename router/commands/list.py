@@ -17,7 +17,7 @@ def list_skills(index: bool, host: Host, as_json: bool) -> None:
 
     Example: sm list --root ./skills --index
     """
-    from router.catalog.listing import Listing
+    from router.catalog.catalogue import Listing
     from router.catalog.report import listing_lines
 
     listing = trusted_listing(host) if index else Listing(host)

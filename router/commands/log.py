@@ -5,7 +5,7 @@ from collections import Counter
 import click
 
 from router.commands.common import json_option, report
-from router.shapes import text
+from router.storage.json_values import text
 
 
 @click.command()

@@ -37,9 +37,9 @@ def new(name: str, description: str, examples: tuple[str, ...], project: bool, h
     """
     import yaml
 
+    from router.learning.history import History
     from router.learning.learnt import Learnt
     from router.learning.lessons import change_lessons, lesson_from, read_lessons
-    from router.session.history import History
 
     if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or len(name) > 64 or name in OWN_NAMES:
         raise UserError(
@@ -58,7 +58,7 @@ def new(name: str, description: str, examples: tuple[str, ...], project: bool, h
     if any(lesson):
         read_lessons()  # A store that cannot take the examples is found before anything is written.
     folder = f"{host.folder_for_new_skills(project)}/{name}"
-    taken = folder if os.path.lexists(folder) else getattr(host.scan().entries.get(name), "path", "")
+    taken = folder if os.path.lexists(folder) else getattr(host.walk().entries.get(name), "path", "")
     if taken:
         raise UserError(f"{name} already exists, at {taken}. Choose another name; nothing was changed.")
     keys = yaml.safe_dump(
@@ -68,7 +68,7 @@ def new(name: str, description: str, examples: tuple[str, ...], project: bool, h
     with open(path := f"{folder}/SKILL.md", "x", encoding="utf-8") as file:
         file.write(f"---\n{keys}---\n{BODY.format(title=subject.capitalize())}")
     host = host.seen_again()
-    if not (entry := host.scan().entries.get(name)):
+    if not (entry := host.walk().entries.get(name)):
         raise UserError(f"Created {path}, but {host.title} does not load skills from there. No example was taught.")
     if any(lesson):
         change_lessons([(entry, lesson)])

@@ -29,8 +29,8 @@ def stats(days: int, host: Host, as_json: bool) -> None:
 
     Example: sm stats --days 7
     """
-    from router.session.history import History
-    from router.session.usage import read_events
+    from router.learning.history import History
+    from router.learning.stats import read_events
 
     events = read_events(time.time() - days * 86_400)
     counts = Counter((skill, event) for _, event, _, skill in events if skill)

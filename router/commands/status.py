@@ -6,9 +6,12 @@ import click
 
 from router import __version__
 from router.commands.common import agent_option, current_library, json_option, report
-from router.home import home, read_or_empty
-from router.hosts import flag
+from router.doctor.host_settings import obstacles, pending_steps
 from router.hosts.agent import Agent
+from router.setup import block
+from router.setup.hosts import setup_of
+from router.storage.files import read_or_empty
+from router.storage.home import home
 from router.text import count
 
 MOST_WARNINGS = 5
@@ -22,23 +25,23 @@ def status(host: Agent, as_json: bool) -> None:
 
     Example: sm status --json
     """
-    from router.hosts.hook_file import registrations
-    from router.hosts.install import discovers
+    from router.learning.history import History
     from router.learning.lessons import untaught, untaught_line
-    from router.session.history import History
+    from router.setup.hook_file import registrations
+    from router.setup.plan import discovers
 
-    wiring = host.wiring()
+    setup = setup_of(host)
     library = current_library(host)
     entries = library.entries()
     origins, waiting = Counter(entry.origin for entry in entries), len(untaught(entries))
     history = History()
     muted, learns = sorted(history.muted), library.view.learns and not history.problem
     flawed = library.index.problems()
-    registered, unreadable = registrations(wiring)
+    registered, unreadable = registrations(setup)
     hooks = list(dict(registered))
     is_discovering = any(discovers(command) for _, command in registered)
-    routing, log = "on" if flag.is_on(host) else "off", home("hook.log")
-    flag_file = flag.file_in_force(host)
+    routing, log = "on" if block.is_on(host) else "off", home("hook.log")
+    flag_file = block.file_in_force(host)
     last_error = "".join(read_or_empty(log).decode(errors="replace").splitlines()[-1:])
     facts = {
         "version": __version__,
@@ -59,7 +62,7 @@ def status(host: Agent, as_json: bool) -> None:
     }
     by_origin = ", ".join(f"{number:,} {origin}" for origin, number in origins.most_common())
     lines = [
-        f"Routing  {routing}" + (f" (flag in {flag_file})" if flag.has_block(flag_file) else ""),
+        f"Routing  {routing}" + (f" (flag in {flag_file})" if block.has_block(flag_file) else ""),
         f"Hook     {', '.join(hooks) or ' '.join(['not installed: run sm init', *host.options])}",
         f"Library  {count(library.size, 'skill')}" + (f" ({by_origin})" if origins else ""),
         f"Teaching {host.spelled(untaught_line(waiting))}",
@@ -68,7 +71,7 @@ def status(host: Agent, as_json: bool) -> None:
         *([f"Muted    {', '.join(muted)}"] if muted else []),
         f"Data     {home()}",
     ]
-    hindrances = [*wiring.obstacles(), *wiring.pending()] if hooks else list(wiring.obstacles())
+    hindrances = [*obstacles(host), *pending_steps(host)] if hooks else list(obstacles(host))
     warnings = [*unreadable.values(), *(f"{found.problem} ({found.path})" for found in hindrances)]
     lines += [f"Warning: {problem}" for problem in warnings + flawed[:MOST_WARNINGS]]
     if len(flawed) > MOST_WARNINGS:

@@ -3,8 +3,8 @@
 import click
 
 from router.commands.common import agent_option, json_option, report
-from router.hosts import flag
 from router.hosts.agent import Agent
+from router.setup import block
 
 
 @click.command()
@@ -30,7 +30,7 @@ def off(host: Agent, as_json: bool) -> None:
 
 
 def _switch(state: str, host: Agent, as_json: bool) -> None:
-    paths = flag.switch(host, state == "on")
+    paths = block.switch(host, state == "on")
     report(
         as_json,
         {"routing": state, "flag_file": paths[0], "flag_files": paths},

@@ -25,9 +25,9 @@ def sync(index: str, host: Host, as_json: bool) -> None:
 
 
 def synced(index: str, host: Host) -> tuple[dict[str, object], list[str]]:
-    from router.registry import freshness
     from router.registry.addresses import Addresses
-    from router.registry.sync import sync as copy_all
+    from router.registry.find import freshness
+    from router.registry.find.sync import sync as copy_all
 
     addresses = Addresses()
     results = list(

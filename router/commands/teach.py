@@ -8,7 +8,7 @@ import click
 from router.commands.common import current_library, host_options, json_option, report, skill_names
 from router.errors import UserError
 from router.hosts.host import Host
-from router.launching import sm_command
+from router.system.processes import sm_command
 from router.text import count
 
 if TYPE_CHECKING:
@@ -103,12 +103,12 @@ def _teachable(name: str, library: "Library") -> "Entry":
 
 
 def _imported(file: BinaryIO, library: "Library", skip_unknown: bool) -> "list[tuple[Entry, Lesson]]":
-    from router import stored
     from router.learning import lessons
+    from router.storage import documents
 
     found = []
     try:
-        for name, given in stored.parse_object(file.read(stored.LARGEST_FILE + 1), file.name).items():
+        for name, given in documents.parse_object(file.read(documents.LARGEST_FILE + 1), file.name).items():
             lesson = lessons.lesson_from(given, f'{file.name}, entry "{name}"')
             if not any(lesson):
                 raise UserError(f'{file.name}, entry "{name}" has no examples and no words')

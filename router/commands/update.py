@@ -21,9 +21,9 @@ from router.errors import UserError
 from router.hosts.host import Host
 
 if TYPE_CHECKING:
-    from router.registry.lock import Installed
+    from router.registry.find.row_index import RowIndex
+    from router.registry.install.lock import Installed
     from router.registry.policy import Policy
-    from router.registry.shelf import Shelf
 
 project_option = click.option("--project", is_flag=True, help="The one in this project, not the user's.")
 
@@ -40,17 +40,17 @@ def update(name: str | None, project: bool, force: bool, expect: str | None, hos
 
     Example: sm update pdf
     """
-    from router.registry.lock import in_other_hosts, installed_here, installed_named
+    from router.registry.install.lock import in_other_hosts, installed_here, installed_named
     from router.registry.policy import Policy
 
     if expect and not name:
         raise click.UsageError("--expect goes with a NAME")
-    policy, shelf = Policy(), current_rows("", current_library(host))
+    policy, row_index = Policy(), current_rows("", current_library(host))
     chosen = [installed_named(name, host, project)] if name else installed_here(host, project)
     results = []
     for old in chosen:
         try:
-            facts, lines = _update(old, policy, shelf, force, expect, as_json)
+            facts, lines = _update(old, policy, row_index, force, expect, as_json)
         except (UserError, OSError) as error:
             facts, lines = {"name": old.name, "status": "failed", "detail": str(error)}, [f"{old.name}: {error}"]
         results.append(facts)
@@ -65,15 +65,15 @@ def update(name: str | None, project: bool, force: bool, expect: str | None, hos
 
 
 def _update(
-    old: "Installed", policy: "Policy", shelf: "Shelf", force: bool, expect: str | None, as_json: bool
+    old: "Installed", policy: "Policy", row_index: "RowIndex", force: bool, expect: str | None, as_json: bool
 ) -> tuple[dict[str, object], list[str]]:
     from router.hosts import host_named
     from router.registry import journal
-    from router.registry.lock import TO_DROP_EDITS
-    from router.registry.placing import place
-    from router.registry.review import changes, review
+    from router.registry.install.lock import TO_DROP_EDITS
+    from router.registry.install.placing import place
+    from router.registry.install.review import changes, review
 
-    found = review(old.package, policy, [shelf])
+    found = review(old.package, policy, [row_index])
     if found.bundle.hash == old.hash:
         if not os.path.lexists(old.folder):
             raise UserError(f"{old.folder} is missing; sm install --locked restores it.")
@@ -108,8 +108,8 @@ def remove(name: str, project: bool, force: bool, host: Host, as_json: bool) -> 
     Example: sm remove pdf
     """
     from router.registry import journal
-    from router.registry.lock import installed_named
-    from router.registry.placing import take_out
+    from router.registry.install.lock import installed_named
+    from router.registry.install.placing import take_out
     from router.registry.policy import Policy
 
     installed = installed_named(name, host, project)

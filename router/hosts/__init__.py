@@ -25,5 +25,5 @@ def agent_named(name: str, project: str = "", working_folder: str = "") -> Agent
     if name not in AGENTS:
         raise UserError(f"There is no host named {name}; the hosts are {', '.join(NAMES)}.")
     adapter = name.capitalize()
-    agent: Agent = getattr(__import__(f"router.hosts.{name}.places", fromlist=[adapter]), adapter)(project)
+    agent: Agent = getattr(__import__(f"router.hosts.{name}.adapter", fromlist=[adapter]), adapter)(project)
     return agent

@@ -1,16 +1,11 @@
 """A host that has a prompt hook: what the conversation needs to know of it."""
 
 from router.hosts.host import Host
-from router.shapes import text
+from router.storage.json_values import text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from router.catalog.entry import Entry
-    from router.hosts.wiring import Wiring
-    from router.index.library import Library
-    from router.session.conversation import Conversation
-    from router.session.gate import PersonalGate
-    from router.session.transcript import Transcript
 
 Event = dict[str, object]
 
@@ -35,20 +30,9 @@ class Agent(Host):
         """The skill that a tool event says the model loaded, or ""."""
         return ""
 
-    def is_attended(self, conversation: "Conversation") -> bool:
+    def is_attended(self, transcript_says_so: bool) -> bool:
         raise NotImplementedError
 
     def how_to_load(self, entry: "Entry") -> str:
         """An order to the model, with no full stop."""
         raise NotImplementedError
-
-    def transcript(self, path: str, conversation: "Conversation") -> "Transcript":
-        raise NotImplementedError
-
-    def wiring(self) -> "Wiring":
-        raise NotImplementedError
-
-    def gate(self, library: "Library", conversation: "Conversation") -> "PersonalGate":
-        from router.session.gate import PersonalGate
-
-        return PersonalGate(library, self, self.root)

@@ -5,7 +5,7 @@ import os
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from router.catalog.entry import Entry
-    from router.catalog.scan import Scan
+    from router.catalog.walk import Walk
 
 
 class Host:
@@ -47,13 +47,13 @@ class Host:
     def folder_for_new_skills(self, in_project: bool) -> str:
         raise NotImplementedError
 
-    def scan(self, opens_files: bool = True) -> "Scan":
-        from router.catalog.scan import Scan
+    def walk(self, opens_files: bool = True) -> "Walk":
+        from router.catalog.walk import Walk
 
-        scan = Scan(names_from_frontmatter=opens_files)
+        walk = Walk(names_from_frontmatter=opens_files)
         for folder, origin in self.skill_folders():
-            scan.add_skills(folder, origin)
-        return scan
+            walk.add_skills(folder, origin)
+        return walk
 
     def barrier(self, entry: "Entry", alias: str, switches: dict[str, list[str]]) -> str:
         """Why the host's settings keep the model from a skill. Completes "NAME ...", or is empty."""

@@ -1,10 +1,10 @@
 """The commands and the skill that `sm init` writes. They are the router's own, and are never routed to."""
 
-from router.home import read_or_empty
+from router.storage.files import read_or_empty
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from router.catalog.scan import Scan
+    from router.catalog.walk import Walk
 
 MARK = "Installed by skill-matcher"
 FINDER = "skill-finder"
@@ -17,8 +17,8 @@ def is_own_file(path: str) -> bool:
     return MARK.encode() in read_or_empty(path)
 
 
-def drop_own_entries(scan: "Scan") -> None:
+def drop_own_entries(walk: "Walk") -> None:
     """A skill of the user's that has one of these names stays."""
     for name in OWN_NAMES:
-        if name in scan.entries and is_own_file(scan.entries[name].path):
-            del scan.entries[name]
+        if name in walk.entries and is_own_file(walk.entries[name].path):
+            del walk.entries[name]

@@ -2,7 +2,7 @@
 
 import os
 
-from router.catalog.scan import Scan
+from router.catalog.walk import Walk
 from router.errors import UserError
 from router.hosts.host import Host
 
@@ -29,17 +29,17 @@ class Roots(Host):
     def folder_for_new_skills(self, in_project: bool) -> str:
         return self._folders[0]
 
-    def scan(self, opens_files: bool = True) -> Scan:
-        scan = Scan(names_from_frontmatter=opens_files)
+    def walk(self, opens_files: bool = True) -> Walk:
+        walk = Walk(names_from_frontmatter=opens_files)
         for folder in self._folders:
-            if scan.watch(f"{folder}/SKILL.md"):
+            if walk.watch(f"{folder}/SKILL.md"):
                 # A skill's own subfolders, such as scripts/, are not broken skills.
-                inner = [child.path for child in scan.children(folder) if scan.watch(f"{child.path}/SKILL.md")]
+                inner = [child.path for child in walk.children(folder) if walk.watch(f"{child.path}/SKILL.md")]
                 for path in (folder, *inner):
-                    scan.add_skill(path, "user", os.path.basename(path))
+                    walk.add_skill(path, "user", os.path.basename(path))
             else:
-                scan.add_skills(folder, "user")
-        return scan
+                walk.add_skills(folder, "user")
+        return walk
 
     def seen_again(self) -> Host:
         return self

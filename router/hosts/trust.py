@@ -3,8 +3,8 @@
 import os
 
 from router.hosts.host import Host
-from router.shapes import texts
-from router.stored import data_lock, read_document, write_document
+from router.storage.documents import data_lock, read_document, write_document
+from router.storage.json_values import texts
 
 FILE = "trusted.json"
 FORMAT = 1
@@ -31,6 +31,6 @@ def trusted_part(host: Host) -> tuple[Host, list[str]]:
     safe = host.without_project()
     if safe.key == host.key or is_trusted(host):
         return host, []
-    open_to_all = {entry.path for entry in safe.scan(opens_files=False).entries.values()}
-    everything = host.scan(opens_files=False).entries.values()
+    open_to_all = {entry.path for entry in safe.walk(opens_files=False).entries.values()}
+    everything = host.walk(opens_files=False).entries.values()
     return safe, [entry.path for entry in everything if entry.path not in open_to_all]

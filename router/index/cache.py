@@ -5,16 +5,16 @@ import sys
 import time
 
 from router.catalog.entry import stamp
-from router.home import log_failure
 from router.index.library import Library
 from router.index.store import Index
 from router.index.view import MOST_CHECKED_FILES, read_view, view_path
 from router.lexicon.store import Lexicon
+from router.storage.log import log_failure
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from router.catalog.source import Source
-    from router.index.builder import Progress
+    from router.index.build.builder import Progress
 
 # This many changed files are read on the spot, so that they route on the very next message.
 MOST_READ_ON_THE_SPOT = 20
@@ -27,7 +27,7 @@ def open_without_waiting(source: "Source") -> Library:
     library = _open_last_built(source)
     changed = library.view.changed_paths() if library else []
     if not library or changed or (library.size > MOST_CHECKED_FILES and _is_sweep_due(source)):
-        from router.launching import start_builder
+        from router.system.processes import start_builder
 
         start_builder(source.arguments)
     # A changed folder only adds or removes skills, and a finalist's own file is checked anyway.
@@ -42,7 +42,7 @@ def open_after_building(source: "Source", progress: "Progress | None" = None, us
     library = _open_last_built(source)
     if library and not library.view.changed_paths() and all(stamp(e.path) == e.stamp for e in library.entries()):
         return library
-    from router.index.builder import refresh_index
+    from router.index.build.builder import refresh_index
 
     try:
         refresh_index(source, wait=True, progress=progress, uses_workers=uses_workers)
@@ -56,7 +56,7 @@ def open_without_writing(source: "Source") -> Library:
     """Takes what it can from the cache, and builds the rest in files that last only as long as the library."""
     import tempfile
 
-    from router.index.builder import build
+    from router.index.build.builder import build
     from router.index.changes import Changes
 
     changes = Changes(source)
@@ -83,11 +83,11 @@ def open_patched(source: "Source", most_read: int) -> Library:
     )
     if changes.is_indexed:
         return library
-    known, entries = library.index.entries(), changes.scan.entries
+    known, entries = library.index.entries(), changes.walk.entries
     changed = [entry for entry in entries.values() if entry.row() not in known]
     library.is_complete = len(changed) <= most_read
     if changed and library.is_complete:
-        from router.index.profiling import read_profile
+        from router.index.build.profiling import read_profile
 
         library.unindexed = [read_profile(entry, library.lexicon) for entry in changed]
     # Where the changes are too many to read, an edited skill keeps its old place in the index.

@@ -6,10 +6,10 @@ from _blake2 import blake2b
 from router.catalog.entry import UNTAUGHT
 from router.catalog.source import Source
 from router.errors import UserError
-from router.home import home
 from router.index.view import MOST_CHECKED_FILES, View, all_views, view_path
 from router.learning import lessons
 from router.settings import read_settings
+from router.storage.home import home
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # An upgrade that touches these may change what a profile holds.
@@ -18,19 +18,19 @@ _CODE_FOLDERS = ("catalog", "index", "jobs", "language", "language/words", "lexi
 
 class Changes:
     def __init__(self, source: Source) -> None:
-        self.scan = source.scan()
+        self.walk = source.walk()
         self.view = view = View()
-        view.path, view.switches = view_path(source), self.scan.switches
+        view.path, view.switches = view_path(source), self.walk.switches
         self._read_user_files()
         code = [path for folder in _CODE_FOLDERS for path in self._files(f"{_PACKAGE}/{folder}")]
         own = [path for path in self._files(home("lexicon")) if path.lower().endswith(".ini")]
         self.concept_files = [path for path in code if path.endswith(".ini")] + own
-        stamps = [self.scan.watch(path) for path in own] + [(s.st_mtime_ns, s.st_size) for s in map(os.stat, code)]
+        stamps = [self.walk.watch(path) for path in own] + [(s.st_mtime_ns, s.st_size) for s in map(os.stat, code)]
         view.basis = _digest(stamps)
-        view.digest = _digest((view.basis, sorted(entry.row() for entry in self.scan.entries.values())))
-        view.watched = dict(self.scan.watched)
-        if len(self.scan.entries) <= MOST_CHECKED_FILES:
-            view.watched |= {entry.path: entry.stamp for entry in self.scan.entries.values()}
+        view.digest = _digest((view.basis, sorted(entry.row() for entry in self.walk.entries.values())))
+        view.watched = dict(self.walk.watched)
+        if len(self.walk.entries) <= MOST_CHECKED_FILES:
+            view.watched |= {entry.path: entry.stamp for entry in self.walk.entries.values()}
         # Any project's index will do as a start: they share the user's and the plugins' skills.
         self.base: View | None = max(
             all_views(),
@@ -48,13 +48,13 @@ class Changes:
         return self.base is not None and self.base.digest == self.view.digest
 
     def _files(self, folder: str) -> list[str]:
-        return [child.path for child in self.scan.children(folder) if not child.is_dir()]
+        return [child.path for child in self.walk.children(folder) if not child.is_dir()]
 
     def _read_user_files(self) -> None:
         """A damaged file is reported and otherwise left alone, and routing goes on without it."""
-        self.scan.watch(home("config.yaml"))
-        self.scan.watch(home("config.yml"))
-        self.scan.watch(home(lessons.FILE))
+        self.walk.watch(home("config.yaml"))
+        self.walk.watch(home("config.yml"))
+        self.walk.watch(home(lessons.FILE))
         try:
             self.view.learns = read_settings(home("config.yaml"))["learn"] is True
         except UserError as error:
@@ -65,7 +65,7 @@ class Changes:
         except (UserError, OSError) as error:
             taught = {}
             self.view.problems.append(f"{error}. Taught examples are not used until it is mended.")
-        for entry in self.scan.entries.values() if taught else ():
+        for entry in self.walk.entries.values() if taught else ():
             entry.lesson = taught.get(lessons.source_of(entry), UNTAUGHT)
 
 

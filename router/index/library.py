@@ -66,7 +66,7 @@ class Library:
             return profile
         if not now:
             return None
-        from router.index.profiling import read_profile
+        from router.index.build.profiling import read_profile
 
         return read_profile(
             Entry(entry.name, entry.origin, entry.path, entry.is_command, entry.lesson, now), self.lexicon

@@ -38,7 +38,7 @@ class Profile:
         self.scope: Chances = parts["scope"]
         self.taught: float = parts["taught"]  # From 0, untaught, to 1 with a full set of examples.
         self.wording: str = parts["wording"]  # The words that a typo may stand for.
-        self._gist: str | frozenset[str] = parts["gist"]
+        self._description_stems: str | frozenset[str] = parts["description_stems"]
 
     # These two are unpacked on first use: a builder holds every profile and needs neither.
     @property
@@ -48,11 +48,11 @@ class Profile:
         return found
 
     @property
-    def gist(self) -> frozenset[str]:
+    def description_stems(self) -> frozenset[str]:
         """The description's stems."""
-        if isinstance(self._gist, str):
-            self._gist = frozenset(self._gist.split())
-        return self._gist
+        if isinstance(self._description_stems, str):
+            self._description_stems = frozenset(self._description_stems.split())
+        return self._description_stems
 
     def find(self, key: int) -> int:
         """The position of a term, or -1."""
@@ -74,7 +74,7 @@ class Profile:
 
     def is_copy_of(self, other: "Profile") -> bool:
         """The same skill under another name, perhaps a version apart."""
-        own, others = self.gist, other.gist
+        own, others = self.description_stems, other.description_stems
         shared = len(own & others)
         overlap = shared / (len(own) + len(others) - shared or 1)
         return overlap >= 0.7 or (overlap >= 0.4 and bare_name(self.name) == bare_name(other.name))

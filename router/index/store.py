@@ -5,7 +5,7 @@ import marshal
 from router.catalog.entry import Entry, Row
 from router.index.profile import Profile
 from router.language.terms import key_of
-from router.tables import Postings, Tables
+from router.storage.tables import Postings, Tables
 
 
 def rare_pair_holders(library_size: int) -> int:

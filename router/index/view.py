@@ -4,8 +4,8 @@ import os
 from zlib import crc32
 
 from router.catalog.entry import Stamp, stamp
-from router.home import home
-from router.sealed import read_sealed
+from router.storage.cache import read_cached
+from router.storage.home import home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def view_path(source: "Source") -> str:
 def read_view(path: str) -> View | None:
     """None unless the view is whole and its files are the very ones that were written."""
     view = View()
-    vars(view).update(read_sealed(path) or {})
+    vars(view).update(read_cached(path) or {})
     return view if view.path == path and view.files_now() == view.built else None
 
 

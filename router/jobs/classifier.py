@@ -5,7 +5,7 @@ from math import exp, sqrt
 
 from router.jobs.kinds import Chances
 from router.language.terms import key_of
-from router.tables import Tables
+from router.storage.tables import Tables
 
 
 class Classifier(Tables):

@@ -3,7 +3,7 @@
 from router.jobs.classifier import Classifier, shipped
 from router.jobs.features import bag, text_features
 from router.jobs.kinds import JOBS, SCOPES, Chances
-from router.language.background import PROPER, usage
+from router.language.frequency import PROPER, frequency
 from router.language.terms import stems, words
 
 OPENING, LONGEST = 10, 70
@@ -26,7 +26,7 @@ def skill_features(name: str, description: str) -> set[str]:
     features.add(f"shape:length {len(described).bit_length()}")
     # A skill that names a product, or a rare subject, suits little of its job.
     for place, said in (("name", named), ("opening", described[: 2 * OPENING])):
-        known = [usage(stem) for stem in stems(said) if stem.isascii()]
+        known = [frequency(stem) for stem in stems(said) if stem.isascii()]
         products = sum([word.proper >= PROPER for word in known])
         features.add(f"shape:{place} with {min(3, products)} products")
         features.add(f"shape:{place} of rarity {max([word.rarity for word in known], default=0):.0f}")

@@ -1,8 +1,8 @@
 """Corrects a typo to a word that the index holds. A real word is never corrected."""
 
-from router.language.background import is_real_word
+from router.language.frequency import is_real_word
 from router.language.terms import key_of, stems
-from router.tables import Tables
+from router.storage.tables import Tables
 
 SHORTEST_TYPO = 5
 # A message with more unknown words than this is jargon or another language, not a slip of the finger.

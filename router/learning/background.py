@@ -1,9 +1,9 @@
 """What is usual in a project's messages. A word or a skill that matches most of them says nothing about one."""
 
-from router.home import home
-from router.kept import Kept, expire
 from router.learning.learnt import KEPT_SECONDS, Learnt
-from router.sealed import read_sealed
+from router.storage.cache import read_cached
+from router.storage.home import home
+from router.storage.kept import Kept, expire
 
 FOLDER = "backgrounds"
 # A new project counts as having had this many messages about nothing.
@@ -45,7 +45,7 @@ class Background:
 
 def read_background(project: Learnt) -> Background:
     background = Background()
-    vars(background).update(read_sealed(home("cache", FOLDER, project.name)) or {})
+    vars(background).update(read_cached(home("cache", FOLDER, project.name)) or {})
     return background
 
 

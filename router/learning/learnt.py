@@ -11,8 +11,9 @@ import time
 from _blake2 import blake2s
 
 from router.errors import UserError
-from router.home import home, private_path, remove, write_atomically
-from router.stored import data_lock, read_bytes
+from router.storage.documents import data_lock, read_bytes
+from router.storage.files import remove, write_atomically
+from router.storage.home import home, private_path
 
 FOLDER = "learnt"
 HEADER = b"skill-matcher learnt terms, format 1\n"

@@ -4,9 +4,9 @@ import os
 
 from router.catalog.entry import UNTAUGHT, Entry, Lesson
 from router.errors import UserError
-from router.home import home
-from router.shapes import mapping
-from router.stored import data_lock, read_document, write_document
+from router.storage.documents import data_lock, read_document, write_document
+from router.storage.home import home
+from router.storage.json_values import mapping
 from router.text import count
 
 FILE = "taught.json"

@@ -3,7 +3,7 @@
 from math import hypot, log
 
 from router.language.terms import key_of
-from router.tables import Tables
+from router.storage.tables import Tables
 
 PAIR_WEIGHT = 0.7
 MOST_LINKS = 12

@@ -2,10 +2,10 @@
 
 import os
 
-from router.home import home
 from router.registry.package import parse_name
 from router.settings import read_settings
-from router.shapes import text, texts
+from router.storage.home import home
+from router.storage.json_values import text, texts
 
 
 class Addresses:

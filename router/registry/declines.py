@@ -3,9 +3,9 @@
 import time
 
 from router.registry.package import parse_name
-from router.session.history import moment
-from router.shapes import mapping, text
-from router.stored import data_lock, read_document, write_document
+from router.storage.documents import data_lock, read_document, write_document
+from router.storage.json_values import mapping, text
+from router.text import timestamp
 
 FILE = "declined.json"
 FORMAT = 1
@@ -20,13 +20,13 @@ def key_for(spec: str) -> str:
 
 def declined() -> dict[str, object]:
     stored = mapping((read_document(FILE, FORMAT, {"packages": dict}) or {}).get("packages"))
-    now = moment(time.time())
+    now = timestamp(time.time())
     return {identity: facts for identity, facts in stored.items() if text(mapping(facts).get("until")) > now}
 
 
 def decline(identity: str, matched: str) -> None:
     with data_lock():
-        facts = {"until": moment(time.time() + DAYS * 86_400), "matched": matched}
+        facts = {"until": timestamp(time.time() + DAYS * 86_400), "matched": matched}
         write_document(FILE, FORMAT, {"packages": declined() | {identity: facts}})
 
 

@@ -5,18 +5,19 @@ import time
 
 from jiter import from_json
 
-from router.home import log_failure, private_path, write_atomically
 from router.registry.policy import Policy
-from router.session.history import moment
-from router.shapes import mapping, text
-from router.stored import data_lock
-from router.text import json_string
+from router.storage.documents import data_lock
+from router.storage.files import write_atomically
+from router.storage.home import private_path
+from router.storage.json_values import mapping, text
+from router.storage.log import log_failure
+from router.text import json_string, timestamp
 
 FORMAT = 1
 
 
 def record(policy: Policy, event: str, pkg: str = "", phrase: str = "", outcome: str = "") -> None:
-    facts = {"ts": moment(time.time()), "event": event, "pkg": pkg, "phrase": phrase, "outcome": outcome}
+    facts = {"ts": timestamp(time.time()), "event": event, "pkg": pkg, "phrase": phrase, "outcome": outcome}
     line = ", ".join([f'"format": {FORMAT}', *(f'"{key}": {json_string(value)}' for key, value in facts.items())])
     try:
         private_path("")
@@ -52,7 +53,7 @@ def _parsed(line: bytes) -> dict[str, object]:
 
 
 def _oldest_kept(policy: Policy) -> str:
-    return moment(max(0, time.time() - min(policy.retention_days, 36_500) * 86_400))
+    return timestamp(max(0, time.time() - min(policy.retention_days, 36_500) * 86_400))
 
 
 def _drop_old(policy: Policy) -> None:

@@ -2,10 +2,10 @@
 
 import os
 
-from router.home import home
 from router.registry.package import GITHUB, Package, folder_name, parse_name
 from router.registry.row import Row
 from router.settings import has_file
+from router.storage.home import home
 
 FILE = "policy.yaml"
 DENY, ASK, AUTO = "deny", "ask", "auto"

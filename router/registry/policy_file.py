@@ -8,7 +8,10 @@ import yaml
 
 from router.errors import UserError
 from router.registry.package import parse_name
-from router.settings import TRUTHS, read_yaml
+from router.settings import LARGEST_FILE
+from router.storage.files import read_text
+from router.storage.yaml_text import read_nodes
+from router.text import truth_of
 
 # A setting's name in a Policy is the last part of its key.
 KEYS = (
@@ -23,7 +26,7 @@ _PACKAGE = re.compile(r"[\w.:/@*~%+#-]+(?:@\w[\w.: -]*)?", re.ASCII)  # A skill'
 def read_policy(path: str, defaults: Mapping[str, object]) -> dict[str, object]:
     settings: dict[str, object] = {}
     try:
-        for key, node in _leaves(read_yaml(path)[1], ""):
+        for key, node in _leaves(read_nodes(read_text(path, LARGEST_FILE)), ""):
             name = key.rpartition(".")[2]
             if name in settings:
                 raise _fault(node, f"{key} is given twice")
@@ -65,9 +68,9 @@ def _value(key: str, node: yaml.Node, default: object) -> object:
         return default
     given = node.value if isinstance(node, yaml.ScalarNode) else ""
     if isinstance(default, bool):
-        if given.lower() not in TRUTHS:
+        if truth_of(given) is None:
             raise _fault(node, f"{key} must be true or false")
-        return TRUTHS[given.lower()]
+        return truth_of(given)
     if isinstance(default, int):
         if not given.replace("_", "").isdecimal():
             raise _fault(node, f"{key} must be a whole number, in digits only")

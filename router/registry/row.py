@@ -1,6 +1,6 @@
 """One skill as a registry lists it."""
 
-from router.shapes import text, texts
+from router.storage.json_values import text, texts
 
 LONGEST_DESCRIPTION = 1_536
 # Verdicts that metaskill's index gives for things that are only advisories here.

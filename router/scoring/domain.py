@@ -2,14 +2,14 @@
 
 from math import log1p, sqrt
 
-from router.language.background import PROPER, usage
+from router.language.frequency import PROPER, frequency
 from router.scoring.match import Evidence, Hit, Match, dot
 
 LEXICON_WEIGHT = 0.7
 
 
 def domain_hits(match: Match) -> dict[str, list[Hit]]:
-    products = [hit for hit in match.stems if usage(hit[0].text).proper >= PROPER]
+    products = [hit for hit in match.stems if frequency(hit[0].text).proper >= PROPER]
     return {"products": products, **{source: match.hits(terms) for source, terms in match.query.around.items()}}
 
 

@@ -3,7 +3,7 @@
 from math import log, log1p
 
 from router.index.profile import TAUGHT
-from router.language.background import usage
+from router.language.frequency import frequency
 from router.scoring.match import Evidence, Match, dot
 
 LEXICON_WEIGHT = 0.45
@@ -35,5 +35,5 @@ def intent_evidence(match: Match) -> Evidence:
         "pairs_covered": len(match.pairs) / (len(query.pairs) + 1),
         # One shared word may be a homonym; what is left without it says whether the subject is shared.
         "beyond_best_word": log1p(max(0, sum(shares) - max(shares))),
-        "foreign_products": log1p(sum([t.weight * usage(t.text).proper for t in query.stems if t not in held])),
+        "foreign_products": log1p(sum([t.weight * frequency(t.text).proper for t in query.stems if t not in held])),
     }

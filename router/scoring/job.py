@@ -3,7 +3,7 @@
 from math import log, sqrt
 
 from router.jobs.kinds import JOBS, NO_JOBS
-from router.language.background import usage
+from router.language.frequency import frequency
 from router.scoring.match import Evidence, Match
 from router.scoring.query import Query
 
@@ -20,7 +20,7 @@ def job_evidence(match: Match, others: dict[str, Evidence]) -> Evidence:
     query, profile = match.query, match.profile
     job = max(match.jobs, key=match.jobs.__getitem__)
     # A skill for one product suits its job only where that product is in play.
-    products = {stem: usage(stem).proper for stem in profile.name_stems}
+    products = {stem: frequency(stem).proper for stem in profile.name_stems}
     return {
         "job_asked": log(query.jobs[job]),
         "job_fit": log(match.job_fit),

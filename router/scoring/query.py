@@ -5,8 +5,8 @@ from math import hypot, log
 from router.index.library import Library
 from router.index.store import rare_pair_holders
 from router.jobs.kinds import Chances
-from router.language.background import PROPER, blend, usage
 from router.language.files import file_words
+from router.language.frequency import PROPER, blend, frequency
 from router.language.request import Request
 from router.language.spelling import corrections, may_be_typo
 from router.language.terms import key_of, split_camel_case, stands_alone, stems, terms, words
@@ -69,7 +69,9 @@ class Query:
         # Terms that no skill holds still count here, so a mostly foreign request matches weakly.
         self.norm = hypot(*(term.weight for term in self.stems + self.pairs))
         self.mass = sum(term.weight for term in self.stems)
-        products = [term for term in self.stems if usage(term.text).proper >= PROPER and usage(term.text).is_known]
+        products = [
+            term for term in self.stems if frequency(term.text).proper >= PROPER and frequency(term.text).is_known
+        ]
         self.names_a_product = any(self._index.skills_holding(term.key)[1] for term in products)
         self.stem_text = f" {' '.join(stems(said))} "
         self.verb = "".join(stems([word for word in said if word in entries("task_verbs")])[:1])
@@ -132,7 +134,7 @@ class Query:
 
     def _rarity(self, stem: str) -> float:
         holders, headliners, _, _ = self._index.skills_holding(key_of(stem))
-        known, skills = usage(stem), self._index.size + BACKGROUND_SKILLS
+        known, skills = frequency(stem), self._index.size + BACKGROUND_SKILLS
         return blend(
             (holders + BACKGROUND_SKILLS * known.skill_share + 0.3) / skills,
             (headliners + BACKGROUND_SKILLS * known.headline_share + 0.3) / skills,
@@ -152,7 +154,7 @@ def _joined_words(request: Request, library: Library) -> dict[str, str]:
             and (split := split_camel_case(bare)) != bare
         ):
             joined = stems([bare.lower()])
-            if joined and not library.holds(joined[0]) and not usage(joined[0]).is_known:
+            if joined and not library.holds(joined[0]) and not frequency(joined[0]).is_known:
                 found[bare.lower()] = split.lower()
     return found
 

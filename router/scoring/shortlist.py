@@ -7,7 +7,7 @@ from router.index.profile import Profile
 from router.lexicon.store import Concepts
 from router.scoring.match import Match, dot
 from router.scoring.query import Query
-from router.tables import Postings
+from router.storage.tables import Postings
 
 FINALISTS = 10
 # How far down the postings' order to look for skills that can be used.

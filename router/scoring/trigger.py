@@ -3,7 +3,7 @@
 from math import log, log1p
 
 from router.index.profile import LEARNT, Phrase
-from router.language.background import usage
+from router.language.frequency import frequency
 from router.scoring.match import Evidence, Match, mass
 
 # Summed rarity from which a phrase of several words is distinctive: two ordinary subject words.
@@ -12,7 +12,7 @@ DISTINCTIVE = 7.0
 
 def found_phrases(match: Match) -> list[tuple[float, float, Phrase]]:
     """(strength, share of the phrase that is there, phrase), strongest first."""
-    asked = {term.text: (term.weight, usage(term.text).rarity) for term, _, _ in match.stems}
+    asked = {term.text: (term.weight, frequency(term.text).rarity) for term, _, _ in match.stems}
     texts = asked.keys()
     found = []
     for phrase in match.profile.phrases:
@@ -51,7 +51,7 @@ def trigger_evidence(match: Match) -> Evidence:
         "concepts": log1p(sum(concepts)),
         "concept_is_best": max(concepts, default=0) / (query.best_concept + 1),
         # A skill that lists everything matches something in every message.
-        "description_size": log(len(match.profile.gist) + 5),
+        "description_size": log(len(match.profile.description_stems) + 5),
         "taught_size": match.profile.taught,
         "certain": any(_is_certain(phrase, query.stem_text) for _, phrase in whole),
     }

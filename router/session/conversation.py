@@ -3,7 +3,7 @@
 import time
 from zlib import crc32
 
-from router.kept import Kept, expire
+from router.storage.kept import Kept, expire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,6 +55,11 @@ class Conversation:
         self.last_ranking: list[Standing] = []
         self.last_jobs: dict[str, float] = {}
         self.last_message = 0  # A checksum, to find the message again in the transcript.
+
+    @property
+    def looks_attended(self) -> bool:
+        """For a host where only the transcript tells, and only an unattended run can lack one."""
+        return self.offset > 0 and not self.is_unattended
 
     def is_repeat(self, prompt_id: str, message: str) -> bool:
         """Whether another registration of the hook has just answered this very prompt."""

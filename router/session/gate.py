@@ -3,8 +3,8 @@
 from router.index.library import Gate, Library
 from router.index.profile import Profile
 from router.learning.background import read_background
+from router.learning.history import History
 from router.learning.learnt import Learnt
-from router.session.history import History
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

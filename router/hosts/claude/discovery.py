@@ -1,27 +1,27 @@
 """Finds skills as Claude Code does: the same folders, names and precedence."""
 
-from router.catalog.scan import Scan
-from router.hosts.claude.availability import fits
-from router.hosts.claude.places import Claude
+from router.catalog.walk import Walk
+from router.hosts.claude.adapter import Claude
+from router.hosts.claude.permissions import fits
 from router.hosts.claude.plugins import add_plugins
 from router.hosts.own_files import drop_own_entries
-from router.shapes import mapping, texts
+from router.storage.json_values import mapping, texts
 
 
-def discover(host: Claude) -> Scan:
-    scan = Scan()
+def discover(host: Claude) -> Walk:
+    walk = Walk()
     for kind in ("skills", "commands") if host.main_config else ():
-        scan.watch(f"{host.project_folders[-1]}/.claude/{kind}")  # Its coming ends the main checkout's say.
+        walk.watch(f"{host.project_folders[-1]}/.claude/{kind}")  # Its coming ends the main checkout's say.
     for folder, origin in host.skill_folders():
-        scan.add_skills(folder, origin)
+        walk.add_skills(folder, origin)
     for folder, origin in host.skill_folders("commands"):
-        scan.add_commands(folder, origin)
-    settings = [scan.read_json(path) for path in host.settings_files()]
-    add_plugins(scan, host, _merged(settings, "enabledPlugins"))
-    drop_own_entries(scan)
+        walk.add_commands(folder, origin)
+    settings = [walk.read_json(path) for path in host.settings_files()]
+    add_plugins(walk, host, _merged(settings, "enabledPlugins"))
+    drop_own_entries(walk)
     overrides = _merged(settings, "skillOverrides")
     no_bundled = [layer["disableBundledSkills"] for layer in settings if "disableBundledSkills" in layer]
-    scan.switches = {
+    walk.switches = {
         "off": [name for name, value in overrides.items() if value == "off"],
         "manual": [name for name, value in overrides.items() if value == "user-invocable-only"],
         "denied": [
@@ -32,7 +32,7 @@ def discover(host: Claude) -> Scan:
         ],
         "origins_off": ["bundled"] if no_bundled[-1:] == [True] else [],
     }
-    return scan
+    return walk
 
 
 def _merged(settings: list[dict[str, object]], key: str) -> dict[str, object]:

@@ -2,22 +2,22 @@
 
 import os
 
-from router.catalog.scan import Scan
-from router.hosts.claude.places import Claude
-from router.shapes import items, mapping, text, texts
+from router.catalog.walk import Walk
+from router.hosts.claude.adapter import Claude
+from router.storage.json_values import items, mapping, text, texts
 
 
 def available_plugins(host: Claude) -> list[tuple[str, str, list[str]]]:
     """Each one's name@marketplace, its description, and the repositories that it comes from."""
-    scan, plugins = Scan(), f"{host.config}/plugins"
-    known = {name: mapping(facts) for name, facts in scan.read_json(f"{plugins}/known_marketplaces.json").items()}
-    folders = [child.path for child in scan.children(f"{plugins}/marketplaces")]
+    walk, plugins = Walk(), f"{host.config}/plugins"
+    known = {name: mapping(facts) for name, facts in walk.read_json(f"{plugins}/known_marketplaces.json").items()}
+    folders = [child.path for child in walk.children(f"{plugins}/marketplaces")]
     folders += [os.path.expanduser(text(facts.get("installLocation"))) for facts in known.values()]
-    settings = (mapping(scan.read_json(path).get("enabledPlugins")) for path in host.settings_files())
+    settings = (mapping(walk.read_json(path).get("enabledPlugins")) for path in host.settings_files())
     listed = {identifier for layer in settings for identifier in layer}
     found = []
     for folder in filter(None, dict.fromkeys(folders)):
-        marketplace = scan.read_json(f"{folder}/.claude-plugin/marketplace.json")
+        marketplace = walk.read_json(f"{folder}/.claude-plugin/marketplace.json")
         name = text(marketplace.get("name")) or os.path.basename(folder)
         for plugin in map(mapping, items(marketplace.get("plugins"))):
             labels = [label for key in ("category", "keywords", "tags") for label in texts(plugin.get(key))]

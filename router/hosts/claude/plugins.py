@@ -2,16 +2,16 @@
 
 import os
 
-from router.catalog.scan import Scan
-from router.hosts.claude.places import Claude
+from router.catalog.walk import Walk
+from router.hosts.claude.adapter import Claude
 from router.hosts.host import repository_of
-from router.shapes import items, mapping, text, texts
+from router.storage.json_values import items, mapping, text, texts
 
 
-def add_plugins(scan: Scan, host: Claude, enabled: dict[str, object]) -> None:
-    installed = mapping(scan.read_json(f"{host.config}/plugins/installed_plugins.json").get("plugins"))
-    marketplaces = scan.read_json(f"{host.config}/plugins/known_marketplaces.json")
-    local = {name: _local_entries(scan, mapping(known)) for name, known in marketplaces.items()}
+def add_plugins(walk: Walk, host: Claude, enabled: dict[str, object]) -> None:
+    installed = mapping(walk.read_json(f"{host.config}/plugins/installed_plugins.json").get("plugins"))
+    marketplaces = walk.read_json(f"{host.config}/plugins/known_marketplaces.json")
+    local = {name: _local_entries(walk, mapping(known)) for name, known in marketplaces.items()}
     for identifier in sorted(identifier for identifier, is_on in enabled.items() if is_on is True):
         name, _, marketplace = identifier.partition("@")
         entries = local.get(marketplace)
@@ -24,11 +24,11 @@ def add_plugins(scan: Scan, host: Claude, enabled: dict[str, object]) -> None:
             record = next((record for record in records if _applies(record, host)), {})
             folder, declared = text(record.get("installPath")), mapping(record.get("entryDeclarations"))
         if folder:
-            _add_plugin(scan, os.path.expanduser(folder), name, declared)
-    for child in scan.children(f"{host.config}/skills"):
+            _add_plugin(walk, os.path.expanduser(folder), name, declared)
+    for child in walk.children(f"{host.config}/skills"):
         is_plugin = os.access(f"{child.path}/.claude-plugin/plugin.json", os.F_OK)
         if is_plugin and enabled.get(f"{child.name}@skills-dir") is not False:
-            _add_plugin(scan, child.path, child.name, {})
+            _add_plugin(walk, child.path, child.name, {})
 
 
 def _applies(record: dict[str, object], host: Claude) -> bool:
@@ -41,7 +41,7 @@ def _applies(record: dict[str, object], host: Claude) -> bool:
     return bool(host.project_settings) and (repository_of(project) or project) == here
 
 
-def _local_entries(scan: Scan, marketplace: dict[str, object]) -> dict[str, tuple[str, dict[str, object]]]:
+def _local_entries(walk: Walk, marketplace: dict[str, object]) -> dict[str, tuple[str, dict[str, object]]]:
     """For a marketplace that is a local folder: each plugin's folder, if it is inside, and its entry.
 
     Such a plugin loads from there as it now is, whether or not it was ever installed.
@@ -49,7 +49,7 @@ def _local_entries(scan: Scan, marketplace: dict[str, object]) -> dict[str, tupl
     if mapping(marketplace.get("source")).get("source") != "directory":
         return {}
     root = os.path.expanduser(text(marketplace.get("installLocation")))
-    listing = scan.read_json(f"{root}/.claude-plugin/marketplace.json")
+    listing = walk.read_json(f"{root}/.claude-plugin/marketplace.json")
     entries = {}
     for entry in map(mapping, items(listing.get("plugins"))):
         relative = text(entry.get("source"))
@@ -59,26 +59,26 @@ def _local_entries(scan: Scan, marketplace: dict[str, object]) -> dict[str, tupl
     return entries
 
 
-def _add_plugin(scan: Scan, folder: str, entry_name: str, declared: dict[str, object]) -> None:
-    manifest = scan.read_json(f"{folder}/.claude-plugin/plugin.json")
+def _add_plugin(walk: Walk, folder: str, entry_name: str, declared: dict[str, object]) -> None:
+    manifest = walk.read_json(f"{folder}/.claude-plugin/plugin.json")
     prefix = f"{text(manifest.get('name')) or entry_name}:"
     listed = texts(declared.get("skills"))
     is_whole_marketplace = text(declared.get("relativeSource")) in ("./", ".")
     paths = listed if listed and is_whole_marketplace else ["skills", *texts(manifest.get("skills")), *listed]
-    if paths == ["skills"] and not scan.watch(f"{folder}/skills"):
-        paths = ["."] if scan.watch(f"{folder}/SKILL.md") else []
+    if paths == ["skills"] and not walk.watch(f"{folder}/skills"):
+        paths = ["."] if walk.watch(f"{folder}/SKILL.md") else []
     for relative in paths:
         path = os.path.normpath(os.path.join(folder, relative))
-        if scan.watch(f"{path}/SKILL.md"):
+        if walk.watch(f"{path}/SKILL.md"):
             name = _frontmatter_name(path) if path == os.path.normpath(folder) else ""
-            scan.add_skill(path, "plugin", prefix + (name or os.path.basename(path)))
+            walk.add_skill(path, "plugin", prefix + (name or os.path.basename(path)))
         else:
-            scan.add_skills(path, "plugin", prefix)
+            walk.add_skills(path, "plugin", prefix)
     for relative in texts(manifest.get("commands", "commands")) + texts(declared.get("commands")):
-        scan.add_commands(os.path.normpath(os.path.join(folder, relative)), "plugin", prefix)
+        walk.add_commands(os.path.normpath(os.path.join(folder, relative)), "plugin", prefix)
     for name, command in mapping(manifest.get("commands")).items():
         if relative := text(mapping(command).get("source")):
-            scan.add_command(os.path.normpath(os.path.join(folder, relative)), "plugin", prefix + name)
+            walk.add_command(os.path.normpath(os.path.join(folder, relative)), "plugin", prefix + name)
 
 
 def _frontmatter_name(folder: str) -> str:

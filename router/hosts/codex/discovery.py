@@ -4,36 +4,37 @@ import os
 import tomllib
 
 from router.catalog.entry import Entry
-from router.catalog.frontmatter import read_mapping
-from router.catalog.scan import Scan, path_in
 from router.catalog.skill import Skill
+from router.catalog.walk import Walk, path_in
 from router.hosts.agent import Agent
 from router.hosts.own_files import drop_own_entries
 from router.index.view import MOST_CHECKED_FILES
-from router.settings import read_small_file
-from router.shapes import items, mapping, text, texts
+from router.settings import LARGEST_FILE
+from router.storage.files import read_text
+from router.storage.json_values import items, mapping, text, texts
+from router.storage.yaml_text import read_mapping
 
 DEEPEST_SKILL = 6
 LONGEST_NAME = 64
 
 
-def read_config(host: Agent, scan: Scan) -> dict[str, object]:
+def read_config(host: Agent, walk: Walk) -> dict[str, object]:
     path = f"{host.config}/config.toml"
     try:
-        return tomllib.loads(read_small_file(path)) if scan.watch(path) else {}
+        return tomllib.loads(read_text(path, LARGEST_FILE)) if walk.watch(path) else {}
     except ValueError as error:
-        scan.broken.append((path, f"cannot be read as TOML: {error}"))
+        walk.broken.append((path, f"cannot be read as TOML: {error}"))
         return {}
 
 
 def folders_trusted(host: Agent) -> set[str]:
-    projects = mapping(read_config(host, Scan()).get("projects"))
+    projects = mapping(read_config(host, Walk()).get("projects"))
     return {
         folder for folder in filter(path_in, projects) if mapping(projects[folder]).get("trust_level") == "trusted"
     }
 
 
-class _CodexScan(Scan):
+class _CodexWalk(Walk):
     def __init__(self, host: Agent, opens_files: bool) -> None:
         super().__init__(names_from_frontmatter=opens_files)
         self.config = read_config(host, self)
@@ -66,38 +67,38 @@ class _CodexScan(Scan):
         if not is_watched or not self.watch(path):
             return {}
         try:
-            return mapping(read_mapping(read_small_file(path)).get("policy"))
+            return mapping(read_mapping(read_text(path, LARGEST_FILE)).get("policy"))
         except ValueError:
             return {}
 
 
-def discover(host: Agent, opens_files: bool) -> Scan:
-    scan = _CodexScan(host, opens_files)
+def discover(host: Agent, opens_files: bool) -> Walk:
+    walk = _CodexWalk(host, opens_files)
     for folder, origin in host.skill_folders():
-        scan.add_tree(folder, origin, depth=DEEPEST_SKILL)
-    for identifier, settings in sorted(mapping(scan.config.get("plugins")).items()):
+        walk.add_tree(folder, origin, depth=DEEPEST_SKILL)
+    for identifier, settings in sorted(mapping(walk.config.get("plugins")).items()):
         name, _, marketplace = path_in(identifier).partition("@")
-        versions = scan.children(f"{host.config}/plugins/cache/{marketplace}/{name}")
+        versions = walk.children(f"{host.config}/plugins/cache/{marketplace}/{name}")
         if versions and mapping(settings).get("enabled") is not False:
             newest = max(versions, key=lambda version: version.stat(follow_symlinks=False).st_mtime)
-            for folder in _plugin_folders(scan, newest.path):
-                scan.add_tree(folder, "plugin", f"{name}:", DEEPEST_SKILL)
-    drop_own_entries(scan)
-    entries = scan.entries.values() if opens_files else ()
-    scan.switches = {
-        "off": [entry.name for entry in entries if scan.is_off(entry)],
+            for folder in _plugin_folders(walk, newest.path):
+                walk.add_tree(folder, "plugin", f"{name}:", DEEPEST_SKILL)
+    drop_own_entries(walk)
+    entries = walk.entries.values() if opens_files else ()
+    walk.switches = {
+        "off": [entry.name for entry in entries if walk.is_off(entry)],
         "manual": [
             entry.name
             for entry in entries
-            if text(scan.policy(entry).get("allow_implicit_invocation")).lower() == "false"
+            if text(walk.policy(entry).get("allow_implicit_invocation")).lower() == "false"
         ],
     }
-    return scan
+    return walk
 
 
-def _plugin_folders(scan: Scan, plugin: str) -> list[str]:
+def _plugin_folders(walk: Walk, plugin: str) -> list[str]:
     """Those that the manifest names replace the usual one."""
-    manifests = (scan.read_json(f"{plugin}/.{layout}-plugin/plugin.json") for layout in ("codex", "claude"))
+    manifests = (walk.read_json(f"{plugin}/.{layout}-plugin/plugin.json") for layout in ("codex", "claude"))
     named = [
         os.path.normpath(f"{plugin}/{path_in(path)}")
         for path in texts(next(filter(None, manifests), {}).get("skills"))

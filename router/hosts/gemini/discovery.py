@@ -3,40 +3,40 @@
 import os
 
 from router.catalog.entry import Entry
-from router.catalog.scan import Scan, path_in
 from router.catalog.skill import Skill
-from router.hosts.gemini.places import Gemini
+from router.catalog.walk import Walk, path_in
+from router.hosts.gemini.adapter import Gemini
 from router.hosts.own_files import drop_own_entries
-from router.shapes import mapping, text, texts
+from router.storage.json_values import mapping, text, texts
 
 _IN_NAMES = str.maketrans(dict.fromkeys(':\\/<>*?"|', "-"))
 
 
-class _GeminiScan(Scan):
+class _GeminiWalk(Walk):
     def admit(self, entry: Entry, skill: Skill) -> str:
         entry.name = skill.alias.translate(_IN_NAMES)
         return "" if entry.name else "no name: Gemini CLI needs one in the frontmatter"
 
 
-def discover(host: Gemini, opens_files: bool) -> Scan:
-    scan = _GeminiScan(names_from_frontmatter=opens_files)
+def discover(host: Gemini, opens_files: bool) -> Walk:
+    walk = _GeminiWalk(names_from_frontmatter=opens_files)
     for folder, origin in host.skill_folders():
-        scan.add_tree(folder, origin)
-    enablement = scan.read_json(f"{host.config}/extensions/extension-enablement.json")
-    for extension in filter(os.DirEntry.is_dir, scan.children(f"{host.config}/extensions")):
-        record = scan.read_json(f"{extension.path}/.gemini-extension-install.json")
+        walk.add_tree(folder, origin)
+    enablement = walk.read_json(f"{host.config}/extensions/extension-enablement.json")
+    for extension in filter(os.DirEntry.is_dir, walk.children(f"{host.config}/extensions")):
+        record = walk.read_json(f"{extension.path}/.gemini-extension-install.json")
         folder = path_in(record.get("source")) if record.get("type") == "link" else extension.path
-        name = text(scan.read_json(f"{folder}/gemini-extension.json").get("name"))
+        name = text(walk.read_json(f"{folder}/gemini-extension.json").get("name"))
         if name and _is_enabled(texts(mapping(enablement.get(name)).get("overrides")), host):
-            scan.add_tree(f"{folder}/skills", "plugin")
-    drop_own_entries(scan)
-    layers = [mapping(scan.read_json(path, has_comments=True).get("skills")) for path in host.settings_files()]
+            walk.add_tree(f"{folder}/skills", "plugin")
+    drop_own_entries(walk)
+    layers = [mapping(walk.read_json(path, has_comments=True).get("skills")) for path in host.settings_files()]
     switched = [layer["enabled"] for layer in layers if "enabled" in layer]
-    scan.switches = {
+    walk.switches = {
         "off": [name.lower() for layer in layers for name in texts(layer.get("disabled"))],
         "all_off": ["skills.enabled"] if switched[-1:] == [False] else [],
     }
-    return scan
+    return walk
 
 
 def _is_enabled(overrides: list[str], host: Gemini) -> bool:
@@ -52,7 +52,7 @@ def _is_enabled(overrides: list[str], host: Gemini) -> bool:
 
 def is_trusted(host: Gemini) -> bool:
     """The longest rule that covers the launch folder decides."""
-    rules = Scan().read_json(f"{host.config}/trustedFolders.json", has_comments=True)
+    rules = Walk().read_json(f"{host.config}/trustedFolders.json", has_comments=True)
     here = f"{os.path.realpath(host.project)}/"
     covering = [
         (len(folder), level)

@@ -1,1 +1,0 @@
-"""Answers a host's hook: routing, /sm, and the offers. Nothing here is particular to one host."""

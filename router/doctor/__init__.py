@@ -1,0 +1,1 @@
+"""Every check that `sm doctor` makes, and trigger tests."""

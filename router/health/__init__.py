@@ -1,1 +1,0 @@
-"""For people who own skills: why one never fires, and how it does on their own tests."""

@@ -1,0 +1,1 @@
+"""A host's events in, replies out: routing, controls and offers."""

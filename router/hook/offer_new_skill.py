@@ -1,0 +1,83 @@
+"""Offers, once, to make a skill of a task that keeps coming up with no skill to cover it."""
+
+from router.errors import UserError
+from router.hook.replies import Reply
+from router.hook.turn import Turn
+from router.language.request import Request
+from router.language.terms import stems
+from router.learning.learnt import USE_VOTES
+from router.scoring.match import LIKE_BEFORE
+from router.scoring.query import Query
+from router.scoring.recurrence import WINDOW, Task, is_correction, task_of, two_alike
+from router.storage.log import log_failure
+
+LONGEST_NAME = 4
+
+
+def offer_new_skill(request: Request, query: Query, turn: Turn) -> Reply | None:
+    """Call for a message that no skill covers, once the turn has remembered it."""
+    conversation, past_use = turn.conversation, turn.gate.past_use
+    if conversation.has_offered_new_skill or not conversation.pending_terms or is_correction(request):
+        return None
+    task = task_of(request, query, past_use.hash)
+    earlier = [Task(**stored) for stored, _ in conversation.uncovered]
+    alike = [(earlier[at], conversation.uncovered[at][1]) for at in two_alike(earlier, task)]
+    conversation.uncovered = [*conversation.uncovered, (vars(task), conversation.pending_terms)][-WINDOW:]
+    if not alike or _was_offered_before(query):
+        return None
+    subject, name = _subject_and_name(request, query, [twin for twin, _ in alike], turn)
+    if not name or turn.library.find(name):
+        return None
+    conversation.has_offered_new_skill = True
+    try:
+        # If sm new makes the skill, it has these requests from the start. They also keep the offer from returning.
+        for terms in (conversation.pending_terms, *(terms for _, terms in alike)):
+            past_use.learn(terms, past_use.placeholder(name), USE_VOTES)
+    except (UserError, OSError) as error:
+        log_failure(error)
+    question = (
+        f"I noticed you've asked for {subject} 3 times this session. "
+        f"Want me to create a {name} skill so it auto-triggers next time?"
+    )
+    return Reply(question, f'Do the task, then end your reply with: "{question}" {_on_yes(name, turn)}')
+
+
+def _was_offered_before(query: Query) -> bool:
+    """Such requests already count for some skill: one that was offered, or one that the user turned to."""
+    shares = (
+        sum([term.weight for term in query.stems if votes.get(term.text, 0) > 0]) for votes in query.learnt.values()
+    )
+    return any(share >= LIKE_BEFORE * query.mass for share in shares)
+
+
+def _subject_and_name(request: Request, query: Query, earlier: list[Task], turn: Turn) -> tuple[str, str]:
+    """From the words that the requests share or, where they share too few, from their concept."""
+    said = [query.corrections.get(word, word) for word in request.words if word.isascii()]
+    hashes = {word: turn.gate.past_use.hash(stem) for word in said for stem in stems([word])}
+    by_stem = {hashed: word for word, hashed in hashes.items() if any(hashed in task.stems for task in earlier)}
+    shared = list(by_stem.values())[:LONGEST_NAME]
+    common = [concept for concept in query.concepts if all(concept in task.concepts for task in earlier)]
+    if len(shared) > 1 or not common:
+        return f"“{' '.join(shared)}”", "-".join(shared)[:64].strip("-")
+    concept = query.lexicon.name(
+        max(common, key=lambda c: query.concepts[c] * sum(task.concepts[c] for task in earlier))
+    )
+    named = [word for word in Request(concept).words if word.isascii() and stems([word])]
+    return f"“{concept}”", "-".join(named[:LONGEST_NAME])[:64].strip("-")
+
+
+def _on_yes(name: str, turn: Turn) -> str:
+    from router.system.processes import sm_command
+
+    creator = turn.library.find("skill-creator")
+    if creator and not turn.gate.barrier(creator):
+        how = f"use the {creator.name} skill to make a skill named {name}, and give it the three requests"
+    else:
+        how = (
+            f"run `{sm_command('new', name, *turn.host.options)} --description 'WHAT IT DOES AND WHEN' "
+            "--example 'REQUEST'`, with one "
+            "--example for each of the three requests, then write your steps into the file that it names"
+        )
+    return (
+        f"Only on a clear yes to that question, {how}. Otherwise do not raise it again.{turn.host.about_commands}"
+    )

@@ -1,0 +1,42 @@
+"""$SM_HOME/usage.tsv: a line for each message, invocation and correction, for `sm stats`. It holds no message."""
+
+import os
+import time
+
+from router.storage.home import home, private_path
+
+FILE = "usage.tsv"
+# Every line starts with it, so that appending never has to read the file.
+FORMAT = "1"
+LARGEST_FILE = 2_000_000
+
+# When, what happened, the hook's milliseconds (0 if it was no message), and the skill.
+Event = tuple[int, str, float, str]
+
+
+def record(event: str, skill: str = "", seconds: float = 0) -> None:
+    try:
+        path = private_path(FILE)
+        # Not blocking, in case something other than a file stands there.
+        descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NONBLOCK, 0o600)
+        os.write(descriptor, f"{FORMAT}\t{time.time():.0f}\t{event}\t{seconds * 1000:.1f}\t{skill}\n".encode())
+        if os.lseek(descriptor, 0, os.SEEK_CUR) > LARGEST_FILE:
+            os.replace(path, f"{path}.1")
+        os.close(descriptor)
+    except OSError:
+        pass  # A count is not worth a complaint on every message.
+
+
+def read_events(since: float) -> list[Event]:
+    """Oldest first. A line that was cut short, or is of another format, is passed over."""
+    events = []
+    for path in filter(os.path.isfile, (home(f"{FILE}.1"), home(FILE))):
+        with open(path, encoding="utf-8", errors="replace") as file:
+            for line in file:
+                try:
+                    version, at, event, milliseconds, skill = line.removesuffix("\n").split("\t")
+                    if version == FORMAT and int(at) >= since:
+                        events.append((int(at), event, float(milliseconds), skill))
+                except ValueError:
+                    continue
+    return events

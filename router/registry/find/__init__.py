@@ -1,0 +1,1 @@
+"""Finding a skill that is not installed."""

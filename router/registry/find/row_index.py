@@ -1,0 +1,77 @@
+"""The registry rows on this machine, indexed as installed skills are, with counts for BM25 beside."""
+
+import marshal
+import os
+from math import log
+from zlib import crc32
+
+from router.catalog.entry import stamp
+from router.index.library import Library
+from router.index.profile import Profile
+from router.index.store import Index
+from router.language.terms import key_of, stems, words
+from router.registry.package import parse_name
+from router.registry.row import Row
+from router.storage.home import home
+
+COPIES = "registry"
+MAIN_COPY = "index.json"
+# Raise this when a row_index's sections or a row's fields change.
+FORMAT = 1
+K1, B = 1.5, 0.75
+
+
+def copies(index_file: str = "") -> list[str]:
+    """The files that rows come from: the synced index or the one given, and each well-known source's."""
+    names = sorted(os.listdir(home(COPIES))) if os.path.isdir(home(COPIES)) else []
+    paths = [
+        home(COPIES, name) for name in names if name.endswith(".json") and not (index_file and name == MAIN_COPY)
+    ]
+    return [os.path.abspath(index_file), *paths] if index_file else paths
+
+
+def row_index_path(files: list[str], installed: Library) -> str:
+    """Changes with the files, and with the code and the lexicon that rows are profiled by."""
+    state = ascii((FORMAT, [(path, stamp(path)) for path in files])).encode()
+    return home("cache", "shelves", f"{installed.view.basis}-{crc32(state):08x}")
+
+
+def open_row_index(files: list[str], installed: Library) -> "RowIndex | None":
+    """None unless it has been built, and is as it was written."""
+    path = row_index_path(files, installed)
+    try:
+        with open(f"{path}.stamp", encoding="ascii") as file:
+            return RowIndex(path, installed) if file.read() == ascii(stamp(path)) else None
+    except (OSError, ValueError):
+        return None
+
+
+class RowIndex:
+    def __init__(self, path: str, installed: Library) -> None:
+        self.index = Index(path)
+        self.library = Library(self.index, installed.lexicon, installed.view)
+
+    def row(self, number: int) -> Row:
+        return Row.restored(marshal.loads(self.index.item("rows", number)))
+
+    def row_of(self, profile: Profile) -> Row:
+        return self.row(profile.entry.stamp[0])
+
+    def lookup(self, identity: str) -> Row | None:
+        rows = map(self.row, self.index.postings("packages", key_of(identity))[2])
+        return next((row for row in rows if parse_name(row.pkg).identity == identity), None)
+
+    def search(self, phrase: str, most: int) -> list[tuple[float, int]]:
+        """Relevance and number of the best rows: BM25 over the sum of the phrase's idf, unseen terms included."""
+        from heapq import nsmallest
+
+        damping = self.index.array("bm25.damping")
+        scores: dict[int, float] = {}
+        so_far, whole = scores.get, 0.0
+        for stem in dict.fromkeys(stems(words(phrase))):
+            holders, _, numbers, counts = self.index.postings("bm25", key_of(stem))
+            whole += (idf := log(1 + (self.index.size - holders + 0.5) / (holders + 0.5)))
+            for number, count in zip(numbers, counts, strict=True):
+                scores[number] = so_far(number, 0) + idf * count * (K1 + 1) / (count + damping[number])
+        # Rows are stored in the order of `pkg`, and copies by their installs, so that settles ties.
+        return [(-score / whole, number) for score, number in nsmallest(most, [(-s, n) for n, s in scores.items()])]

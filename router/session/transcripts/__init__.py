@@ -1,0 +1,1 @@
+"""Reading each host's transcript."""

@@ -1,0 +1,1 @@
+"""What `sm init` writes, and undoing it."""
