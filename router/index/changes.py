@@ -13,7 +13,16 @@ from router.storage.home import home
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # An upgrade that touches these may change what a profile holds.
-_CODE_FOLDERS = ("catalog", "index", "jobs", "language", "language/words", "lexicon", "lexicon/concepts")
+_CODE_FOLDERS = (
+    "catalog",
+    "index",
+    "index/build",
+    "jobs",
+    "language",
+    "language/words",
+    "lexicon",
+    "lexicon/concepts",
+)
 
 
 class Changes:

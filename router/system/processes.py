@@ -5,7 +5,7 @@ import sys
 
 from router.text import shell_line
 
-LAUNCHER = os.path.join(os.path.dirname(__file__), "launch.py")
+LAUNCHER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "launch.py")
 HOOK_MARK = "skill-matcher-hook"
 LAUNCH = [sys.executable, "-I", "-S", "-Xutf8", LAUNCHER]
 

@@ -117,7 +117,7 @@ def test_a_policy_that_cannot_be_read_stops_every_install_and_names_the_line(box
         ("trust:\n  deny_skills:\n    - a: b\n", "line 3: each item of trust.deny_skills must be text"),
         ("trust: {}\n# café\n".encode("cp1252"), "line 2: it is not UTF-8 text"),
         ("trust: {}\n\0", "line 2: it holds the control character '\\x00'"),
-        ("- trust\n", "line 1: it is not a list of `key: value` lines"),
+        ("- trust\n", "line 1: the file must hold `key: value` lines"),
     ]:
         path = policy(box, text)
         line = last_line(box.sm("install", folder, "--force", status=1))
