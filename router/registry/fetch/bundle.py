@@ -59,7 +59,8 @@ class Bundle:
         return hashlib.sha256(ascii(listing).encode()).hexdigest()
 
 
-def fetch(package: Package, most_bytes: int, commit: str = "") -> Bundle:
+def fetch(package: Package, most_bytes: int, commit: str = "", host: str = "claude") -> Bundle:
+    """`host` names the agent that the skill is for, since a repository may hold one build for each."""
     if package.kind == "folder":
         return _bundle(folder_tree(package.address), package, package.skill, "", most_bytes)
     if package.kind == "site" and not commit:
