@@ -7,7 +7,7 @@ from jiter import from_json
 
 from router.registry.policy import Policy
 from router.storage.documents import data_lock
-from router.storage.files import write_atomically
+from router.storage.files import remove, write_atomically
 from router.storage.home import private_path
 from router.storage.json_values import mapping, text
 from router.storage.log import log_failure
@@ -34,6 +34,18 @@ def entries(policy: Policy) -> list[dict[str, object]]:
     """Oldest first."""
     found, oldest = map(_parsed, _lines(policy)), _oldest_kept(policy)
     return [entry for entry in found if entry and text(entry.get("ts")) >= oldest]
+
+
+def erase(policy: Policy) -> None:
+    """Removes our lines, and the file if it holds nothing else. It takes no lock, so a purge may hold one."""
+    lines = _lines(policy)
+    foreign = [line for line in lines if not _parsed(line)]
+    if len(foreign) == len(lines):
+        return
+    if foreign or os.path.islink(policy.path):  # We make no link, so one is the user's.
+        write_atomically(policy.path, b"".join(foreign))
+    else:
+        remove(policy.path)
 
 
 def _lines(policy: Policy, most_bytes: int = -1) -> list[bytes]:

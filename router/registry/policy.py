@@ -22,13 +22,13 @@ class Policy:
         self.deny_skills: list[str] = []
         self.deny_publishers: list[str] = []
         self.deny_if_contains: list[str] = []
-        self.max_archive_kb = 2_048
+        self.max_archive_kb = 20_480
         self.path = home("log.jsonl")  # The log's.
         self.retention_days = 90
         if has_file(home(FILE)):
-            from router.registry.policy_file import read_policy
+            from router.registry.policy_file import read_settings
 
-            vars(self).update(read_policy(home(FILE), vars(self)))
+            vars(self).update(read_settings(home(FILE), vars(self)))
 
     def denial(self, package: Package, names: tuple[str, ...] = (), place: str = "") -> str:
         """Why a deny list refuses the package, or "". Its skill may have other `names`, and a `place` in it."""
@@ -68,6 +68,11 @@ class Policy:
         else:
             return ASK, "it is unscanned" if scan != "clean" else "its publisher is not on the allowlist"
         return (AUTO, reason) if self.auto_install else (ASK, "trust.auto_install is off")
+
+
+def read_policy() -> Policy:
+    """Raises UserError, naming the line, if the file cannot be read: a deny list is never dropped."""
+    return Policy()
 
 
 def _is_same_place(denied: Package, package: Package) -> bool:

@@ -23,7 +23,7 @@ _PUBLISHER = re.compile(r"[\w.:/@*~-]+", re.ASCII)
 _PACKAGE = re.compile(r"[\w.:/@*~%+#-]+(?:@\w[\w.: -]*)?", re.ASCII)  # A skill's name may hold spaces.
 
 
-def read_policy(path: str, defaults: Mapping[str, object]) -> dict[str, object]:
+def read_settings(path: str, defaults: Mapping[str, object]) -> dict[str, object]:
     settings: dict[str, object] = {}
     try:
         for key, node in _leaves(read_nodes(read_text(path, LARGEST_FILE)), ""):
