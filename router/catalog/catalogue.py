@@ -56,13 +56,13 @@ class Listing:
     @cached_property
     def broken(self) -> tuple[Broken, ...]:
         """What did not load as it was written. The filter does not apply here."""
-        found = [Broken(path, reason) for path, reason in self._walk.broken]
+        found = [Broken(path, str(reason)) for path, reason in self._walk.broken]
         for entry in self._walk.entries.values():
             skill = self._walk.skill(entry)
             if skill.is_broken(entry.is_command):
                 has_stand_in = skill.loads and skill.description and not skill.described
                 loads = f"; {self._source.title} describes it by its first line" if has_stand_in else ""
-                found.append(Broken(entry.path, NOT_UTF8 if skill.is_garbled else skill.problem + loads))
+                found.append(Broken(entry.path, str(NOT_UTF8) if skill.is_garbled else skill.problem + loads))
         return tuple(found)
 
     def __len__(self) -> int:

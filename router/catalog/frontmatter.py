@@ -2,7 +2,8 @@
 
 import re
 
-from router.storage.yaml_text import BadYaml, read_mapping
+from router.catalog.problems import NO_PROBLEM, Problem, problem
+from router.storage.yaml_text import BadYaml, OverLimit, read_mapping
 
 LONGEST_FRONTMATTER = 65_536
 # The host ends the block at three dashes anywhere. In the middle of a line they are read here as the author's text.
@@ -14,23 +15,37 @@ _WORD_AND_COMMENT = re.compile(r"[\w-]+[ \t]+#")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
-def split(text: str) -> tuple[dict[str, object], str, str]:
-    """The keys, the body, and what was wrong with the frontmatter ("" if nothing)."""
+def split(text: str) -> tuple[dict[str, object], str, Problem]:
+    """The keys, the body, and what was wrong with the frontmatter."""
     fenced = _FENCED.match(text, endpos=LONGEST_FRONTMATTER)
     if not fenced and _FENCED.match(text.lstrip(), endpos=LONGEST_FRONTMATTER):
-        return {}, text, "no frontmatter: a blank line or a space stands before its opening ---"
+        return {}, text, problem("late-frontmatter")
     if not fenced:
-        return {}, text, "no frontmatter: the file must open with a block between two --- lines"
-    source, body = _CONTROL.sub(" ", fenced[1]), text[fenced.end() :].lstrip("\n")
+        return {}, text, problem("no-frontmatter")
+    body = text[fenced.end() :].lstrip("\n")
     try:
-        return read_mapping(source), body, ""
+        keys, fault = _read_keys(_CONTROL.sub(" ", fenced[1]))
+    except OverLimit as error:
+        return {}, body, problem("yaml-over-limit", line=error.line + 1, cause=error.problem)
+    return keys, body, fault
+
+
+def _read_keys(source: str) -> tuple[dict[str, object], Problem]:
+    """Tries again with the values in quotes, as the host does. Raises OverLimit, which quotes must not hide."""
+    try:
+        return read_mapping(source), NO_PROBLEM
+    except OverLimit:
+        raise
     except BadYaml as error:
-        cause = f"line {error.line + 1}: {error.problem}"
+        line = error.line + 1  # The opening fence is the file's first line.
+        cause = error.problem
     try:
         keys = read_mapping(_ONE_LINE_VALUE.sub(_quoted, source).expandtabs(2))
+    except OverLimit:
+        raise
     except BadYaml:
-        return {}, body, f"the frontmatter is not valid YAML, so all its keys are lost: {cause}"
-    return keys, body, f"a frontmatter value needs quotes: {cause}"
+        return {}, problem("bad-yaml", cause, line=line)
+    return keys, problem("needs-quotes", cause, line=line)
 
 
 def _quoted(line: re.Match[str]) -> str:

@@ -1,16 +1,17 @@
 """A skill as read from its file."""
 
-import os
+import io
 import re
-import stat
 from dataclasses import dataclass, field
 
 from router.catalog import frontmatter
+from router.catalog.problems import NO_PROBLEM, Problem, problem
+from router.storage.files import read_bounded
+from router.text import truth_of
 
 # The largest of 4,000 public skills is under 300 kB.
 LARGEST_FILE = 2_000_000
-EMPTY_BLOCK = "no description: its > or | block scalar is empty"
-NOT_UTF8 = "not UTF-8 text: save it as UTF-8"
+NOT_UTF8 = problem("not-utf8")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
 _BLOCK_DESCRIPTION = re.compile(r"^description:[ \t]*[>|]", re.MULTILINE)
@@ -34,11 +35,16 @@ class Skill:
     forks: bool = False  # It runs in a subagent, so its body never enters the conversation.
     readable: bool = True
     is_garbled: bool = False  # Some bytes were not UTF-8. The host loads such a file with those characters lost.
-    problem: str = ""
+    fault: Problem = NO_PROBLEM
+
+    @property
+    def problem(self) -> str:
+        """The fault's sentence as a plain string, which an index can store."""
+        return str(self.fault)
 
     @property
     def loads(self) -> bool:
-        return self.readable and self.problem != EMPTY_BLOCK
+        return self.readable and self.fault.code != "empty-block"
 
     def is_broken(self, is_command: bool) -> bool:
         """Whether it fails to load as it was written. A command file needs no description."""
@@ -53,38 +59,36 @@ class Skill:
 def read_skill(path: str) -> Skill:
     """Never raises: a file that cannot be used comes back marked, so that it affects no other."""
     try:
-        status = os.stat(path)
-        if not stat.S_ISREG(status.st_mode):
-            return _unreadable("not a regular file")
-        if status.st_size > LARGEST_FILE:
-            return _unreadable(f"larger than {LARGEST_FILE // 1_000_000} MB")
-        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-            text = file.read()
+        content = read_bounded(path, LARGEST_FILE)
     except OSError as error:
-        return _unreadable(str(error.strerror))
+        return _unreadable(problem("unreadable", cause=error.strerror))
+    except ValueError as error:
+        return _unreadable(problem("unreadable", cause=error))
+    text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", errors="surrogateescape").read()
     if not text.strip():
-        return _unreadable("the file is empty")
+        return _unreadable(problem("empty"))
     if "\0" in text[:200]:
         return _unreadable(NOT_UTF8)
     # A file may hold the replacement character on purpose, so its presence says nothing.
-    text, lost = (text, 0) if text.isascii() else _UNDECODED.subn("\ufffd", text)
-    skill = parse_skill(text)
-    if lost:
-        skill.is_garbled = True
-        skill.problem = NOT_UTF8 if skill.described else skill.problem
+    if text.isascii() or not _UNDECODED.search(text):
+        return parse_skill(text)
+    skill = parse_skill(_UNDECODED.sub("\ufffd", text))
+    skill.is_garbled = True
+    if skill.described:
+        skill.fault = NOT_UTF8
     return skill
 
 
-def _unreadable(reason: str) -> Skill:
-    return Skill("", problem=reason, readable=False)
+def _unreadable(fault: Problem) -> Skill:
+    return Skill("", fault=fault, readable=False)
 
 
 def parse_skill(text: str) -> Skill:
-    keys, body, problem = frontmatter.split(text)
+    keys, body, fault = frontmatter.split(text)
     description = _text(keys.get("description"))
     head = text[: len(text) - len(body)]
-    if keys and not description:
-        problem = _why_undescribed(keys.get("description"), head)
+    if not description and (keys or not fault):
+        fault = _why_undescribed(keys.get("description"), head)
     metadata = keys.get("metadata")
     holders = (keys, metadata) if isinstance(metadata, dict) else (keys,)
     return Skill(
@@ -96,18 +100,18 @@ def parse_skill(text: str) -> Skill:
         when_to_use=_text(keys.get("when_to_use")),
         triggers=[item for holder in holders for key in _TRIGGER_KEYS for item in _items(holder.get(key))],
         described=bool(description),
-        manual_only=_text(keys.get("disable-model-invocation")).lower() in ("true", "yes", "on", "1"),
+        manual_only=truth_of(_text(keys.get("disable-model-invocation"))) is True,
         user_invocable=_text(keys.get("user-invocable")) != "false",
         paths=[pattern for pattern in _items(keys.get("paths")) if pattern.removesuffix("/**") not in ("", "**")],
         forks=_text(keys.get("context")) == "fork",
-        problem=problem or ("" if description else "no description"),
+        fault=fault,
     )
 
 
-def _why_undescribed(value: object, head: str) -> str:
+def _why_undescribed(value: object, head: str) -> Problem:
     if isinstance(value, list | dict):
-        return "no description: it is a list or a mapping, and must be text"
-    return EMPTY_BLOCK if _BLOCK_DESCRIPTION.search(head) else "no description"
+        return problem("description-not-text")
+    return problem("empty-block" if _BLOCK_DESCRIPTION.search(head) else "no-description")
 
 
 def _text(value: object) -> str:

@@ -4,7 +4,9 @@ import os
 import stat
 
 from router.catalog.entry import UNTAUGHT, Entry, Stamp, bare_name, stamp
-from router.storage.json_values import mapping, parse_json, text
+from router.catalog.host_files import path_in as path_in
+from router.catalog.host_files import read_json
+from router.catalog.problems import NO_PROBLEM, Problem, problem
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +23,7 @@ class Walk:
         self._names_from_frontmatter = names_from_frontmatter
         self._skills: dict[str, Skill] = {}
         self.entries: dict[str, Entry] = {}
-        self.broken: list[tuple[str, str]] = []  # (path, reason)
+        self.broken: list[tuple[str, Problem]] = []  # Each with its path.
         self.watched: dict[str, Stamp] = {}
         self.switches: dict[str, list[str]] = {}  # The host's settings that bar skills by name.
         self._visited: set[str] = set()
@@ -43,17 +45,9 @@ class Walk:
         if not self.watch(path) or not os.path.isfile(path):
             return {}
         try:
-            with open(path, "rb") as file:
-                content = file.read()
-            # Windows PowerShell saves as UTF-16, and Claude Code reads that.
-            decoded = content.decode("utf-16" if content.startswith(b"\xff\xfe") else "utf-8-sig", "replace")
-            if has_comments and ("//" in decoded or "/*" in decoded):
-                from router.storage.jsonc import without_comments
-
-                decoded = without_comments(decoded)
-            return mapping(parse_json(decoded.strip().encode() or b"{}"))
+            return read_json(path, has_comments)
         except (OSError, ValueError) as error:
-            self.broken.append((path, f"cannot be read as JSON: {error}"))
+            self.broken.append((path, problem("bad-settings", format="JSON", cause=error)))
             return {}
 
     def add_skills(self, root: str, origin: str, prefix: str = "") -> None:
@@ -120,7 +114,7 @@ class Walk:
         except (FileNotFoundError, NotADirectoryError):
             return []
         except OSError as error:
-            self.broken.append((folder, str(error.strerror)))
+            self.broken.append((folder, problem("unreadable", cause=error.strerror)))
             return []
 
     def _add(self, name: str, origin: str, path: str, real_path: str, is_command: bool) -> bool:
@@ -141,27 +135,27 @@ class Walk:
                 self.entries[entry.name] = entry
         return True
 
-    def _take_name_from_frontmatter(self, entry: Entry) -> str:
+    def _take_name_from_frontmatter(self, entry: Entry) -> Problem:
         """Returns why the skill cannot load, or ""."""
         if not self._names_from_frontmatter:
-            return ""
+            return NO_PROBLEM
         skill = self.skill(entry)
         if not skill.readable or not skill.described:
-            return skill.problem
+            return skill.fault
         if "\n" in str(skill.keys.get("name", "")).strip():
-            return "its name is not one line"
+            return problem("name-not-one-line")
         return self.admit(entry, skill)
 
-    def admit(self, entry: Entry, skill: "Skill") -> str:
+    def admit(self, entry: Entry, skill: "Skill") -> Problem:
         """Names a described skill, or returns why it cannot load. For a host to add its own rules to."""
         if skill.alias:
             entry.name = entry.name.removesuffix(bare_name(entry.name)) + skill.alias
-        return "its name is a path" if "/" in entry.name or "\\" in entry.name else ""
+        return problem("name-is-path") if "/" in entry.name or "\\" in entry.name else NO_PROBLEM
 
-    def _fault_in_name(self, name: str) -> str:
+    def _fault_in_name(self, name: str) -> Problem:
         if not name.isprintable():
-            return "its name holds control characters, or is not UTF-8"
-        return f"duplicate name {name}: shadowed by {self.entries[name].path}" if name in self.entries else ""
+            return problem("name-unprintable")
+        return problem("shadowed", name=name, path=self.entries[name].path) if name in self.entries else NO_PROBLEM
 
     def _is_first_visit(self, real_path: str) -> bool:
         is_first = real_path not in self._visited
@@ -169,23 +163,18 @@ class Walk:
         return is_first
 
 
-def path_in(value: object) -> str:
-    """A path out of a host's file, or "" for what the system would refuse to look up."""
-    return "" if "\0" in text(value) else text(value)
-
-
-def _why_no_skill(folder: str) -> str:
+def _why_no_skill(folder: str) -> Problem:
     """Empty for a folder that was never meant as a skill."""
     if not os.path.exists(folder) or os.path.islink(f"{folder}/SKILL.md"):
-        return "dangling link"
+        return problem("dangling-link")
     if not os.path.isdir(folder):
-        return "a link to a file, not to a folder"
+        return problem("link-to-file")
     if not os.access(folder, os.R_OK | os.X_OK):
-        return "the folder cannot be read"
+        return problem("unreadable-folder")
     names = os.listdir(folder)
     if near := next((name for name in names if name.lower().startswith("skill.md")), ""):
-        return f"no SKILL.md: {near} must have exactly that name"
+        return problem("misnamed-skill-file", name=near)
     if os.path.basename(folder).startswith((".", "__")) or ".claude-plugin" in names:
-        return ""
+        return NO_PROBLEM
     is_group = any(os.path.isfile(f"{folder}/{name}/SKILL.md") for name in names[:100])
-    return "no SKILL.md: the skills inside it are one folder too deep" if is_group else "no SKILL.md"
+    return problem("one-too-deep" if is_group else "no-skill-file")

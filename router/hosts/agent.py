@@ -1,11 +1,8 @@
 """A host that has a prompt hook: what the conversation needs to know of it."""
 
+from router.catalog.entry import Entry
 from router.hosts.host import Host
 from router.storage.json_values import text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from router.catalog.entry import Entry
 
 Event = dict[str, object]
 
@@ -18,6 +15,10 @@ class Agent(Host):
     about_commands = ""  # What the model must know before it runs `sm`.
     can_fork = False  # Whether it runs a skill that says `context: fork` in a subagent.
     hides_blocked_prompt = False  # Whether it takes suppressOriginalPrompt.
+
+    def is_own_event(self, event: Event) -> bool:
+        """False when another program has run this host's hook. That program has other skills."""
+        return True
 
     def prompt_of(self, event: Event) -> str:
         """What the user typed."""
@@ -33,6 +34,6 @@ class Agent(Host):
     def is_attended(self, transcript_says_so: bool) -> bool:
         raise NotImplementedError
 
-    def how_to_load(self, entry: "Entry") -> str:
+    def how_to_load(self, entry: Entry) -> str:
         """An order to the model, with no full stop."""
         raise NotImplementedError

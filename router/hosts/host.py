@@ -2,10 +2,14 @@
 
 import os
 
+from router.catalog.entry import Entry
+from router.storage.files import read_bounded
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from router.catalog.entry import Entry
     from router.catalog.walk import Walk
+
+LARGEST_GIT_FILE = 10_000
 
 
 class Host:
@@ -13,12 +17,15 @@ class Host:
     title = ""
     sigil = "/"  # What a typed command opens with.
     is_default = False  # Whether a command without --host means this one.
+    skills_in_project = ""  # Where a project keeps new skills, relative to it.
     after_install = ""  # What the user must do before the host sees a new skill.
 
     def __init__(self, project: str = "", sees_project: bool = True) -> None:
         self.project = os.path.abspath(project or ".")
         self.project_folders = _up_to_root(self.project) if sees_project else []
         self.repository = repository_of(self.project) if sees_project else ""
+        # The root of the working tree that holds the launch folder, or else the launch folder.
+        self.checkout = self.project_folders[-1] if self.repository else self.project
         self.root = self.repository or self.project  # What learnt terms and trust belong to.
         self.arguments = [self.name, self.project]
 
@@ -47,6 +54,15 @@ class Host:
     def folder_for_new_skills(self, in_project: bool) -> str:
         raise NotImplementedError
 
+    def project_skills_folder(self, folder: str) -> str:
+        """Where new skills go in exactly this folder, whatever repository holds it."""
+        return f"{folder}/{self.skills_in_project}"
+
+    @property
+    def home_of_new_skills(self) -> str:
+        """The project's folder that gets new skills: the checkout, if the host loads from there."""
+        return self.checkout
+
     def walk(self, opens_files: bool = True) -> "Walk":
         from router.catalog.walk import Walk
 
@@ -55,9 +71,13 @@ class Host:
             walk.add_skills(folder, origin)
         return walk
 
-    def barrier(self, entry: "Entry", alias: str, switches: dict[str, list[str]]) -> str:
+    def barrier(self, entry: Entry, alias: str, switches: dict[str, list[str]]) -> str:
         """Why the host's settings keep the model from a skill. Completes "NAME ...", or is empty."""
         return ""
+
+    def may_come_from_project(self, entry: Entry) -> bool:
+        """False only where it is surely the user's. The host's listing does not say whose a skill is."""
+        return entry.origin in ("project", "listed")
 
     def folders_trusted(self) -> set[str]:
         """The folders that the user has told the host itself to trust."""
@@ -89,14 +109,17 @@ def repository_of(folder: str) -> str:
     try:
         own = os.path.join(root, _first_line(f"{root}/.git").removeprefix("gitdir: "))
         common = os.path.realpath(os.path.join(own, _first_line(f"{own}/commondir")))
+        registered = os.path.realpath(os.path.join(own, _first_line(f"{own}/gitdir")))
     except (OSError, ValueError):
         return root  # A submodule has no commondir.
-    return os.path.dirname(common) if os.path.basename(common) == ".git" else root
+    # Any folder can claim to be a worktree of a trusted repository, so that repository must say so too.
+    is_in_common = os.path.dirname(os.path.realpath(own)) == os.path.join(common, "worktrees")
+    is_worktree = is_in_common and registered == os.path.join(os.path.realpath(root), ".git")
+    return os.path.dirname(common) if is_worktree and os.path.basename(common) == ".git" else root
 
 
 def _first_line(path: str) -> str:
-    with open(path, "rb") as file:
-        return os.fsdecode(file.readline(4096).strip())
+    return os.fsdecode(read_bounded(path, LARGEST_GIT_FILE).partition(b"\n")[0].strip())
 
 
 def _up_to_root(folder: str) -> list[str]:

@@ -5,11 +5,16 @@ from router.hosts.host import Host, folder_from_environment
 
 class Kiso(Host):
     name = title = "kiso"
+    skills_in_project = ".kiso/skills"
 
     def skill_folders(self) -> list[tuple[str, str]]:
         folders = [(self.folder_for_new_skills(False), "user")]
         is_in_project = self.project in self.project_folders
         return [(self.folder_for_new_skills(True), "project"), *folders] if is_in_project else folders
+
+    @property
+    def home_of_new_skills(self) -> str:
+        return self.project  # It looks in no folder above.
 
     def folder_for_new_skills(self, in_project: bool) -> str:
         if in_project:

@@ -1,8 +1,12 @@
 """Where Claude Code keeps things, and how its hook differs."""
 
 import os
+import sys
 import time
 
+from router.catalog.entry import Entry
+from router.catalog.host_files import LARGEST_RECORD, json_or_empty
+from router.catalog.paths import is_within
 from router.hosts.agent import Agent, Event
 from router.hosts.claude.permissions import barrier_in_settings
 from router.hosts.host import folder_from_environment
@@ -11,15 +15,16 @@ from router.text import quoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from router.catalog.entry import Entry
     from router.catalog.walk import Walk
 
 # How long the host may take to notice a new file.
 NOTICE_SECONDS = 5
+_MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": r"C:\Program Files\ClaudeCode"}
 
 
 class Claude(Agent):
     name, title, memory_file = "claude", "Claude Code", "CLAUDE.md"
+    skills_in_project = ".claude/skills"
     is_default = True
     can_fork = True
     hides_blocked_prompt = True
@@ -52,6 +57,36 @@ class Claude(Agent):
         """Weakest first."""
         return list(dict.fromkeys([f"{self.config}/settings.json", *self.project_settings]))
 
+    @property
+    def managed_folder(self) -> str:
+        """Where an administrator puts settings and skills for everyone on the machine."""
+        usual = _MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")
+        return folder_from_environment("CLAUDE_CODE_MANAGED_SETTINGS_PATH", usual)
+
+    def managed_settings_files(self) -> list[str]:
+        """Weakest first, and all stronger than settings_files(). The first need not exist."""
+        drop_ins = f"{self.managed_folder}/managed-settings.d"
+        try:
+            names = sorted(name for name in os.listdir(drop_ins) if name.endswith(".json") and name[0] != ".")
+        except OSError:
+            names = []
+        return [f"{self.managed_folder}/managed-settings.json", *(f"{drop_ins}/{name}" for name in names)]
+
+    def may_come_from_project(self, entry: Entry) -> bool:
+        if entry.origin != "plugin":
+            return super().may_come_from_project(entry)
+        if any(is_within(entry.path, folder) for folder, origin in self.skill_folders() if origin == "project"):
+            return True
+        return any(json_or_empty(path).get("enabledPlugins") for path in self.project_settings)
+
+    def is_own_event(self, event: Event) -> bool:
+        """Copilot CLI runs a project's hooks too, and so does Cursor. Each adds a field that Claude Code lacks.
+
+        Their variables alone prove nothing: Claude Code inherits them when it is started from their shells.
+        """
+        is_copilot = "timestamp" in event and ("COPILOT_CLI" in os.environ or "prompt_id" not in event)
+        return not is_copilot and "cursor_version" not in event
+
     def skill_folders(self, kind: str = "skills") -> list[tuple[str, str]]:
         configs = list(self.project_configs)
         if self.main_config and not os.path.exists(f"{self.project_folders[-1]}/.claude/{kind}"):
@@ -66,7 +101,7 @@ class Claude(Agent):
 
         return discover(self)
 
-    def barrier(self, entry: "Entry", alias: str, switches: dict[str, list[str]]) -> str:
+    def barrier(self, entry: Entry, alias: str, switches: dict[str, list[str]]) -> str:
 
         return barrier_in_settings(entry, alias, switches)
 
@@ -76,10 +111,8 @@ class Claude(Agent):
         return available_plugins(self)
 
     def folders_trusted(self) -> set[str]:
-        from router.catalog.walk import Walk
-
-        state = Walk().read_json(f"{folder_from_environment('CLAUDE_CONFIG_DIR', '~')}/.claude.json")
-        projects = mapping(state.get("projects"))
+        record = f"{folder_from_environment('CLAUDE_CONFIG_DIR', '~')}/.claude.json"
+        projects = mapping(json_or_empty(record, most_bytes=LARGEST_RECORD).get("projects"))
         return {folder for folder in projects if mapping(projects[folder]).get("hasTrustDialogAccepted") is True}
 
     def skill_invoked(self, event: Event) -> str:
@@ -90,7 +123,7 @@ class Claude(Agent):
     def is_attended(self, transcript_says_so: bool) -> bool:
         return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
 
-    def how_to_load(self, entry: "Entry") -> str:
+    def how_to_load(self, entry: Entry) -> str:
         is_new = entry.stamp and time.time() - entry.stamp[0] / 1e9 < NOTICE_SECONDS
         return "Invoke it with the Skill tool" + (
             f" (if it is unknown yet, read {quoted(entry.path)})" if is_new else ""

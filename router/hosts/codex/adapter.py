@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 class Codex(Agent):
     name, title, memory_file = "codex", "Codex", "AGENTS.md"
+    skills_in_project = ".agents/skills"
     sigil = "$"  # Its screen refuses any /command that is not built in.
     about_commands = "\nsm writes to its own folder in the home, so ask to run its commands outside the sandbox."
 

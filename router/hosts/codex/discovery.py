@@ -4,6 +4,7 @@ import os
 import tomllib
 
 from router.catalog.entry import Entry
+from router.catalog.problems import NO_PROBLEM, Problem, problem
 from router.catalog.skill import Skill
 from router.catalog.walk import Walk, path_in
 from router.hosts.agent import Agent
@@ -23,7 +24,7 @@ def read_config(host: Agent, walk: Walk) -> dict[str, object]:
     try:
         return tomllib.loads(read_text(path, LARGEST_FILE)) if walk.watch(path) else {}
     except ValueError as error:
-        walk.broken.append((path, f"cannot be read as TOML: {error}"))
+        walk.broken.append((path, problem("bad-settings", format="TOML", cause=error)))
         return {}
 
 
@@ -47,12 +48,12 @@ class _CodexWalk(Walk):
             for rule in map(mapping, items(mapping(self.config.get("skills")).get("config")))
         ]
 
-    def admit(self, entry: Entry, skill: Skill) -> str:
+    def admit(self, entry: Entry, skill: Skill) -> Problem:
         if reason := _why_dropped(entry.path, skill) or super().admit(entry, skill):
             return reason
         if (namesake := self.entries.get(entry.name)) and self.is_off(namesake):
             del self.entries[entry.name]  # Codex keeps both, so one that is off hides nothing.
-        return ""
+        return NO_PROBLEM
 
     def is_off(self, entry: Entry) -> bool:
         real = os.path.realpath(entry.path) if self._rules else ""
@@ -106,15 +107,15 @@ def _plugin_folders(walk: Walk, plugin: str) -> list[str]:
     return [folder for folder in named if f"{folder}/".startswith(f"{plugin}/")] or [f"{plugin}/skills"]
 
 
-def _why_dropped(path: str, skill: Skill) -> str:
+def _why_dropped(path: str, skill: Skill) -> Problem:
     if os.path.islink(path):
-        return "Codex does not follow a link to SKILL.md: link the folder"
+        return problem("linked-skill-file", host="Codex")
     if len(skill.alias) > LONGEST_NAME:
-        return f"Codex takes no name of more than {LONGEST_NAME} characters"
+        return problem("name-too-long", host="Codex", longest=LONGEST_NAME)
     if skill.is_garbled:
-        return skill.problem
+        return skill.fault
     try:
         with open(path, "rb") as file:
-            return "" if file.read(3) == b"---" else "Codex takes no byte order mark: save it as plain UTF-8"
+            return NO_PROBLEM if file.read(3) == b"---" else problem("byte-order-mark", host="Codex")
     except OSError as error:
-        return str(error.strerror)
+        return problem("unreadable", cause=error.strerror)

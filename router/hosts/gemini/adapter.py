@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 class Gemini(Agent):
     name, title, memory_file = "gemini", "Gemini CLI", "GEMINI.md"
+    skills_in_project = ".gemini/skills"
     prompt_event = "BeforeAgent"
     longest_note = 200_000
     after_install = " In an open conversation, type /skills reload."
@@ -38,6 +39,10 @@ class Gemini(Agent):
     def skill_folders(self) -> list[tuple[str, str]]:
         owners = [*((folder, "project") for folder in self.launch_folders), (self._home, "user")]
         return [(f"{folder}/{own}/skills", origin) for folder, origin in owners for own in (".agents", ".gemini")]
+
+    @property
+    def home_of_new_skills(self) -> str:
+        return self.project  # It looks in no folder above.
 
     def folder_for_new_skills(self, in_project: bool) -> str:
         return f"{self.project if in_project else self._home}/.gemini/skills"

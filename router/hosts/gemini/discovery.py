@@ -3,6 +3,7 @@
 import os
 
 from router.catalog.entry import Entry
+from router.catalog.problems import NO_PROBLEM, Problem, problem
 from router.catalog.skill import Skill
 from router.catalog.walk import Walk, path_in
 from router.hosts.gemini.adapter import Gemini
@@ -13,9 +14,9 @@ _IN_NAMES = str.maketrans(dict.fromkeys(':\\/<>*?"|', "-"))
 
 
 class _GeminiWalk(Walk):
-    def admit(self, entry: Entry, skill: Skill) -> str:
+    def admit(self, entry: Entry, skill: Skill) -> Problem:
         entry.name = skill.alias.translate(_IN_NAMES)
-        return "" if entry.name else "no name: Gemini CLI needs one in the frontmatter"
+        return NO_PROBLEM if entry.name else problem("no-name", host="Gemini CLI")
 
 
 def discover(host: Gemini, opens_files: bool) -> Walk:
