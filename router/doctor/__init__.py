@@ -1,1 +1,1 @@
-"""Every check that `sm doctor` makes, and trigger tests."""
+"""Reports on an installation and its skills: `sm doctor`, `sm status`, `sm stats` and `sm eval`."""

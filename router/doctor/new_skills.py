@@ -3,6 +3,8 @@
 import os
 from zlib import crc32
 
+from router.catalog.entry import Entry
+from router.doctor.descriptions import weaknesses
 from router.index.library import Library
 from router.learning.lessons import source_of
 from router.storage.cache import pack, read_cached
@@ -16,30 +18,47 @@ MOST_MARKS = 200
 
 
 def review_newcomers(library: Library, key: str) -> list[str]:
-    """`key` names the host and project. The skills that were there when the router first looked are not new."""
-    record = f"known-{crc32(os.fsencode(key)):08x}"
-    folder = home("cache", "reviewed")
-    entries = {source_of(entry): entry for entry in library.entries() if entry.path}
-    is_first_look = not os.path.exists(f"{folder}/{record}")
-    recorded: set[str] | None = read_cached(f"{folder}/known")
-    known = recorded or set()
+    """Lines for the user. `key` names the host and the project."""
     try:
-        write_atomically(private_path("cache", "reviewed", "known"), pack(known | entries.keys()))
-        for old in sorted(os.scandir(folder), key=lambda file: -file.stat().st_mtime)[MOST_MARKS:]:
-            remove(old.path)
-        for mark in (record, library.view.digest):
-            with open(f"{folder}/{mark}", "wb"):
-                pass
+        newcomers = _take_newcomers(library, key)
     except OSError as error:
         log_failure(error)
         return []  # With nowhere to note it, the advice would come on every message.
-    fresh = [entry for source, entry in entries.items() if source not in known]
-    if is_first_look:  # A project brings its own skills and plugins, but the user's were seen from elsewhere.
-        fresh = [entry for entry in fresh if entry.origin == "user" and recorded is not None]
-    if not fresh:
-        return []
-    from router.doctor.descriptions import weaknesses
-
-    findings = list(weaknesses(library, list(filter(None, (library.find(e.name) for e in fresh[:MOST_REVIEWED])))))
+    found = [library.find(entry.name) for entry in newcomers[:MOST_REVIEWED]]
+    profiles = [profile for profile in found if profile]
+    # A notice comes unasked, so it repeats words only from the user's own skills.
+    findings = list(weaknesses(library, profiles, may_show=lambda entry: entry.origin == "user"))
     lines = [f"skill-matcher: {finding.problem}. {finding.remedy}" for finding in findings[:MOST_SAID]]
-    return lines + (["skill-matcher: sm doctor lists more."] if len(findings) > MOST_SAID else [])
+    if len(findings) > MOST_SAID:
+        lines.append("skill-matcher: sm doctor lists more.")
+    return lines
+
+
+def _take_newcomers(library: Library, key: str) -> list[Entry]:
+    """Notes every skill as known, and returns those that were not. What was there at the first look is not new."""
+    place_mark = f"known-{crc32(os.fsencode(key)):08x}"
+    is_first_look_here = not os.path.exists(home("cache", "reviewed", place_mark))
+    known: set[str] | None = read_cached(home("cache", "reviewed", "known"))
+    entries = {source_of(entry): entry for entry in library.entries() if entry.path}
+
+    write_atomically(private_path("cache", "reviewed", "known"), pack(entries.keys() | (known or set())))
+    _leave_marks([place_mark, library.view.digest])
+
+    if known is None:
+        return []
+    newcomers = [entry for source, entry in entries.items() if source not in known]
+    if is_first_look_here:
+        # A project brings its own skills and plugins, but the user's were seen from elsewhere.
+        return [entry for entry in newcomers if entry.origin == "user"]
+    return newcomers
+
+
+def _leave_marks(marks: list[str]) -> None:
+    """Empty files, so that the hook needs only one stat to see that a library has been reviewed."""
+    folder = home("cache", "reviewed")
+    newest_first = sorted(os.scandir(folder), key=lambda file: -file.stat().st_mtime)
+    for old in newest_first[MOST_MARKS:]:
+        remove(old.path)
+    for mark in marks:
+        with open(os.path.join(folder, mark), "wb"):
+            pass

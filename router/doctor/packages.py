@@ -3,36 +3,47 @@
 import os
 from collections.abc import Iterator
 
-from router.doctor.finding import Finding
+from router.doctor.finding import Finding, named
 from router.errors import UserError
 from router.hosts.host import Host
 from router.registry import declines, policy
 from router.registry.install import lock
 from router.storage.home import home
 
+MOST_FILES = 5
 
-def drift_findings(host: Host) -> Iterator[Finding]:
-    damaged = []
-    for name, read in {
-        policy.FILE: policy.Policy,
-        lock.FILE: lock.read_lock,
-        declines.FILE: declines.declined,
-    }.items():
-        try:
-            read()
-        except UserError as error:
-            damaged.append(name)
-            yield Finding("data", home(name), str(error), "Mend or delete the file.", is_error=True)
-    rules = None if policy.FILE in damaged else policy.Policy()
-    for skill in [] if lock.FILE in damaged else lock.installed_here(host):
-        if not os.path.lexists(skill.folder):
-            remedy = f"sm install --locked restores it, and sm remove {skill.name} forgets it."
-            yield Finding("drift", skill.folder, f"{skill.name} is in the lock, but missing", remedy)
-        elif differing := [*skill.changed(), *skill.added()]:
-            problem = f"{skill.name} has drifted from the lock: {', '.join(differing[:5])} changed"
-            remedy = f"sm update keeps such edits. {lock.TO_DROP_EDITS}"
-            yield Finding("drift", skill.folder, problem, remedy)
+
+def package_findings(host: Host) -> Iterator[Finding]:
+    rules = None
+    try:
+        rules = policy.read_policy()
+    except UserError as error:
+        yield damaged(policy.FILE, error)
+    try:
+        declines.declined()
+    except UserError as error:
+        yield damaged(declines.FILE, error)
+    try:
+        installed = lock.installed_here(host)
+    except UserError as error:
+        yield damaged(lock.FILE, error)
+        return
+    for skill in installed:
+        yield from _drift(skill)
         if rules and (denial := rules.denial(skill.package)):
-            yield Finding(
-                "drift", skill.folder, f"{skill.name} is installed, but {denial}", f"Run: sm remove {skill.name}"
-            )
+            problem = f"{skill.name} is installed, but {denial}"
+            yield Finding("drift", skill.folder, problem, f"Run: sm remove {skill.name}")
+
+
+def damaged(file: str, error: UserError) -> Finding:
+    return Finding("data", home(file), str(error), "Mend or delete the file.", is_error=True)
+
+
+def _drift(skill: lock.Installed) -> Iterator[Finding]:
+    if not os.path.lexists(skill.folder):
+        remedy = f"sm install --locked restores it, and sm remove {skill.name} forgets it."
+        yield Finding("drift", skill.folder, f"{skill.name} is in the lock, but missing", remedy)
+    elif differing := [*skill.changed(), *skill.added()]:
+        files = ", ".join(map(named, differing[:MOST_FILES]))
+        problem = f"{skill.name} has drifted from the lock: {files} changed"
+        yield Finding("drift", skill.folder, problem, f"sm update keeps such edits. {lock.TO_DROP_EDITS}")

@@ -1,18 +1,24 @@
-"""Finds skills that cannot load, and frontmatter that a host drops without a word."""
+"""Finds skills and plugins that cannot load, and frontmatter that a host drops without a word."""
 
 import os
 import re
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from router.catalog.catalogue import LONGEST_BODY
+from router.catalog.entry import UNTAUGHT, Entry, bare_name
 from router.catalog.skill import Skill, read_skill
 from router.catalog.walk import Walk
-from router.doctor.finding import Finding
+from router.doctor.finding import Finding, named
+from router.doctor.specification import breaches
+from router.hosts.host import Host
+from router.hosts.trust import Trust
 from router.index.build.fields import LONGEST_DESCRIPTION
+from router.index.library import Library
 
 _KEYS = (
     *("name", "description", "when_to_use", "allowed-tools", "argument-hint"),
@@ -22,72 +28,97 @@ _CUT_BY_COMMENT = re.compile(
     r"^(description|when_to_use):[ \t]*(?:\n[ \t]+|[ \t])[^\s\"'>|#](?:.|\n[ \t])*?(?<=[ \t])(#.*)", re.MULTILINE
 )
 _WHOLE_BLOCK = re.compile(r"---[ \t]*\n(.*?)^---", re.DOTALL | re.MULTILINE)
-# The first that a reason holds gives its remedy.
-_REMEDIES = {
-    "shadowed": "Rename or remove one of the two.",
-    "dangling": "Point the link at the skill again, or delete it.",
-    "too deep": "Move or link each skill directly into the skills folder.",
-    "exactly that name": "Rename the file.",
-    "no SKILL.md": "Add a SKILL.md, or move the folder away.",
-    "needs quotes": "Put the value in quotes.",
-    "not valid YAML": "Mend that line. Any text, quotes included, is safe indented on the line after `KEY: >`.",
-    "blank line": "Delete it.",
-    "no frontmatter": "Open the file with ---, name: and description: lines, and a closing ---.",
-    "no description": "Add a description: line that says what the skill does and when to use it.",
-    "its name": "Give it a name: of lower-case letters, digits and hyphens.",
-    "UTF-8": "Save the file as UTF-8.",
-}
 
 
-def file_findings(walk: Walk, skill_folders: list[str]) -> Iterator[Finding]:
-    for path, reason in walk.broken:
-        is_shadowed = "shadowed by" in reason
-        yield Finding("shadowed" if is_shadowed else "broken", path, reason, _remedy(reason), not is_shadowed)
+def file_findings(host: Host, walk: Walk, trust: Trust) -> Iterator[Finding]:
+    yield from _left_out(host, walk, trust)
     for entry in walk.entries.values():
-        skill = walk.skill(entry)
+        yield from _in_file(entry, walk.skill(entry), trust.may_show(entry))
+    for folder, _ in host.skill_folders():
+        yield from _loose_files(folder, walk)
+
+
+def flawed_files(library: Library, trust: Trust) -> list[str]:
+    """A line for each skill whose file has a fault, from the index alone: file_findings reads every file."""
+    lines = []
+    for profile in library.profiles():
+        entry = profile.entry
         # A command file needs no frontmatter.
-        if skill.problem and not (entry.is_command and skill.readable and not skill.head):
-            is_broken = skill.is_broken(entry.is_command)
-            kind = "broken" if is_broken else "frontmatter"
-            yield Finding(kind, entry.path, f"{entry.name}: {skill.problem}", _remedy(skill.problem), is_broken)
-        for problem, remedy in _dropped(skill):
-            yield Finding("frontmatter", entry.path, f"{entry.name}: {problem}", remedy)
-    for folder in skill_folders:
-        is_a_skill = any(entry.path == f"{folder}/SKILL.md" for entry in walk.entries.values())
-        for child in () if is_a_skill else walk.children(folder):
-            if child.name.endswith(".md") and child.is_file() and _opens_with_frontmatter(child.path):
-                remedy = f"Move it to {os.path.join(folder, child.name[:-3], 'SKILL.md')}."
-                yield Finding("broken", child.path, "a skill needs a folder of its own", remedy, is_error=True)
+        if profile.problem and not entry.is_command:
+            problem = profile.problem if trust.may_show(entry) else read_skill(entry.path).fault.discreet
+            lines.append(f"{entry.path}: {problem}")
+    return lines
 
 
-def _remedy(reason: str) -> str:
-    return next((remedy for sign, remedy in _REMEDIES.items() if sign in reason), "Mend or remove it.")
+def _left_out(host: Host, walk: Walk, trust: Trust) -> Iterator[Finding]:
+    """What the walk made no entry for. Outside the user's own folders, it is taken to be the project's."""
+    own_folders = [folder for folder, origin in host.skill_folders() if origin == "user"]
+    for path, fault in walk.broken:
+        origin = "user" if any(map(Path(path).is_relative_to, own_folders)) else "project"
+        may_show = trust.may_show(Entry("", origin, path, False, UNTAUGHT, ()))
+        problem = str(fault) if may_show else fault.discreet
+        if fault.code == "shadowed":
+            yield Finding("shadowed", path, problem, fault.remedy)
+        else:
+            yield Finding("broken", path, problem, fault.remedy, is_error=True)
 
 
-def _opens_with_frontmatter(path: str) -> bool:
-    return read_skill(path).described
+def _in_file(entry: Entry, skill: Skill, may_show: bool) -> Iterator[Finding]:
+    name = named(entry.name)
+    is_broken = skill.is_broken(entry.is_command)
+    is_plain_command = entry.is_command and skill.readable and not skill.head  # It needs no frontmatter.
+    if skill.fault and not is_plain_command:
+        problem = str(skill.fault) if may_show else skill.fault.discreet
+        kind = "broken" if is_broken else "frontmatter"
+        yield Finding(kind, entry.path, f"{name}: {problem}", skill.fault.remedy, is_broken)
+    for problem, remedy in [*_misspelt_keys(skill, may_show), *_cut_short(skill), *_over_limits(skill)]:
+        yield Finding("frontmatter", entry.path, f"{name}: {problem}", remedy)
+    if not is_broken and not entry.is_command and entry.origin != "bundled":
+        for problem, remedy in breaches(skill.keys, _folder_name(entry)):
+            yield Finding("spec", entry.path, f"{name}: {problem}", remedy)
 
 
-def _dropped(skill: Skill) -> Iterator[tuple[str, str]]:
+def _folder_name(entry: Entry) -> str:
+    """A plugin that is one skill lies in a folder that the host has named, after the plugin's version."""
+    if entry.origin == "plugin":
+        return bare_name(entry.name)
+    return os.path.basename(os.path.dirname(entry.path))
+
+
+def _loose_files(folder: str, walk: Walk) -> Iterator[Finding]:
+    if os.path.exists(os.path.join(folder, "SKILL.md")):
+        return  # The folder is itself a skill, and the files are its own.
+    for child in walk.children(folder):
+        stem, extension = os.path.splitext(child.name)
+        # A link may lead to any file of the user's, which is not ours to open.
+        if extension == ".md" and child.is_file(follow_symlinks=False) and read_skill(child.path).described:
+            remedy = f"Move it to {os.path.join(folder, stem, 'SKILL.md')}."
+            yield Finding("broken", child.path, "a skill needs a folder of its own", remedy, is_error=True)
+
+
+def _misspelt_keys(skill: Skill, may_show: bool) -> Iterator[tuple[str, str]]:
     for key in skill.keys:
-        if (meant := _key_meant(key)) and meant not in skill.keys:
-            yield f"the key {key} is ignored", f"Spell it {meant}."
+        meant = _key_meant(key)
+        if meant and meant not in skill.keys:
+            which = f"the key {named(key)}" if may_show else "a misspelt key"
+            yield f"{which} is ignored", f"Spell it {meant}."
+
+
+def _cut_short(skill: Skill) -> Iterator[tuple[str, str]]:
     for key, comment in _CUT_BY_COMMENT.findall(skill.head):
         if comment.strip() not in str(skill.keys.get(key, comment)):
             yield f"YAML cuts its {key} short at ` #`", "Put the value in quotes."
-    block = _WHOLE_BLOCK.match(skill.head + skill.body[:LONGEST_BODY]) if skill.keys else None
-    if block and "---" in block[1]:
+    block = _WHOLE_BLOCK.match(skill.head + skill.body[:LONGEST_BODY])
+    if skill.keys and block and "---" in block[1]:
         line = block[1].partition("---")[0].count("\n") + 2
-        yield (
-            f"Claude Code ends its frontmatter early, at the --- on line {line}",
-            "Use fewer than three dashes there.",
-        )
+        problem = f"Claude Code ends its frontmatter early, at the --- on line {line}"
+        yield problem, "Use fewer than three dashes there."
+
+
+def _over_limits(skill: Skill) -> Iterator[tuple[str, str]]:
     if len(skill.description) + len(skill.when_to_use) > LONGEST_DESCRIPTION:
         problem = f"only the first {LONGEST_DESCRIPTION:,} characters of its description are shown to the model"
         yield problem, "Shorten it, and put what triggers it first."
-    given = skill.keys.get("user-invocable", "true")
-    if isinstance(given, str) and given != "false" and given.lower() in ("false", "no", "off", "0"):
-        yield f"user-invocable: {given} leaves it invocable", "Write user-invocable: false."
     if len(skill.instructions) > LONGEST_BODY and skill.user_invocable:
         yield f"its body is over {LONGEST_BODY:,} characters, so /skill refuses it", "Move detail into other files."
 

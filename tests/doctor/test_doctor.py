@@ -112,9 +112,9 @@ def test_frontmatter_that_the_host_drops(box):
         "dates: Claude Code ends its frontmatter early, at the --- on line 5",
         "ferns: Claude Code ends its frontmatter early, at the --- on line 3",
         "garden: the key user_invocable is ignored",
-        "kites: user-invocable: no leaves it invocable",
         "knots: only the first 1,536 characters of its description are shown to the model",
         "stars: its body is over 32,768 characters, so /skill refuses it",
+        "knots: its description has 1,709 characters, over the 1,024 allowed",
     ]
 
 

@@ -1,9 +1,15 @@
 """`sm eval`, and its files as people really save them."""
 
 import json
+import re
 
 import pytest
 
+from router.commands.common import current_library
+from router.doctor.eval_files import read_cases
+from router.doctor.evaluation import run_cases
+from router.errors import UserError
+from router.hosts.roots import Roots
 from tests.sandbox import ASK_CHANGELOG, ASK_SQL, Sandbox, write
 
 CHAT = "Thanks, José!"
@@ -37,12 +43,18 @@ REFUSED = {
     "line 2 opens a quote that is not closed": 'message,skill\n"one,changelog\ntwo,changelog\n',
     "line 3 opens a quote that is not closed": 'message,skill\nzero,\n"one,changelog\ntwo,\n"three",changelog\n',
     "line 5 opens a quote that is not closed": f'{CSV}one,"changelog\n',
-    'line 1: "skill" must be one name': {"message": CHAT, "skill": "changelog", "expected": "sql-tuning"},
+    'line 1: "skill" must be a name': {"message": CHAT, "skill": [7]},
+    "line 1 names different skills under two keys": {
+        "message": CHAT,
+        "skill": "changelog",
+        "expected": "sql-tuning",
+    },
     "line 2 should trigger, but names no skill": "message,skill,should_trigger\nhello,none,yes\n",
     "line 2: hollow cannot load: no SKILL.md": "message,skill\nhello,hollow\n",
     "line 5 is not one JSON object": f"// Ours\n{LINES}{{oops\n",
     "line 1 is not valid JSON": json.dumps(TRIGGERS).replace("}]", "},]"),
-    "line 1 opens an object that runs over several lines": json.dumps({"evals": TRIGGERS}, indent=2),
+    'has no list of "evals"': json.dumps({"tests": TRIGGERS}, indent=2),
+    '"skill_name": No skill is named kites': {"skill_name": "kites", "evals": [{"prompt": CHAT}]},
     'entry 1: "should_trigger" must be true or false': [{"query": CHAT, "should_trigger": "maybe"}],
     'entry 2 needs a "message" or a "query"': [TRIGGERS[0], {"should_trigger": True}],
     'line 1 needs a "skill"': {"message": CHAT},
@@ -59,26 +71,75 @@ def box(tmp_path_factory):
     return box
 
 
+@pytest.fixture(scope="module")
+def library(box):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(box.home))
+        patch.setenv("SM_HOME", str(box.data))
+        return current_library(Roots([str(box.config / "skills")]))
+
+
+def run_in_process(box, library, content):
+    cases = read_cases(write(box.project / "cases", content).read_bytes(), "cases")
+    return run_cases(cases, "", Roots([str(box.config / "skills")]), library)
+
+
 def evaluate(box, content, *options, status=0):
     return box.sm("eval", write(box.project / "cases", content), *options, status=status)
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
-def test_a_file_gives_the_same_cases_however_it_was_saved(box, form):
-    report = json.loads(evaluate(box, SAVED_AS[form], "--json").stdout)
+def test_a_file_gives_the_same_cases_however_it_was_saved(box, library, form):
+    results = run_in_process(box, library, SAVED_AS[form])
 
-    assert [(case["message"], case["skill"], case["fired"]) for case in report["cases"]] == [
-        (message, skill, skill) for message, skill in CASES
+    assert [(result.message, result.skill, result.fired, result.passed) for result in results] == [
+        (message, skill, skill, True) for message, skill in CASES
     ]
-    assert (report["total"], report["passed"], report["rate"], report["ok"]) == (3, 3, 1, True)
 
 
 @pytest.mark.parametrize("cause", REFUSED)
-def test_a_file_that_cannot_be_read_is_refused_with_the_cause(box, cause):
-    done = evaluate(box, REFUSED[cause], status=1)
+def test_a_file_that_cannot_be_read_is_refused_with_the_cause(box, library, cause):
+    with pytest.raises(UserError, match=f"^cases.*{re.escape(cause)}"):
+        run_in_process(box, library, REFUSED[cause])
 
-    assert done.stdout == "" and done.stderr.startswith(f"Error: {box.project}/cases")
-    assert cause in done.stderr
+
+def test_the_totals_and_a_refusal_on_the_command_line(box):
+    report = json.loads(evaluate(box, CSV, "--json").stdout)
+    refused = evaluate(box, "message,skill\n", status=1)
+
+    assert (report["total"], report["passed"], report["rate"], report["ok"]) == (3, 3, 1, True)
+    assert (refused.stdout, refused.stderr) == ("", f"Error: {box.project}/cases holds no cases\n")
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_skill_creators_evals_are_tasks_for_the_skill_that_they_name(box, indent):
+    evals = [
+        {"id": 1, "prompt": ASK_CHANGELOG, "expected_output": "Notes", "files": [], "expected": ["Has a date"]},
+        {"id": 2, "prompt": ASK_SQL, "should_trigger": False},
+    ]
+    content = json.dumps({"skill_name": "changelog", "evals": evals}, indent=indent)
+
+    assert evaluate(box, content).stdout.splitlines()[-1].startswith("2 of 2 cases passed")
+    assert "0 of 2 cases passed" in evaluate(box, content, "--skill", "sql-tuning", status=1).stdout
+
+
+def test_a_case_may_accept_any_of_several_answers(box, library):
+    either = ["changelog", "sql-tuning"]
+    verdicts = [
+        ({"message": ASK_SQL, "skill": either}, True),
+        ({"message": ASK_CHANGELOG, "skills": either}, True),
+        ({"message": CHAT, "expected": either}, False),
+        ({"message": CHAT, "skill": ["changelog", None]}, True),
+        ({"message": ASK_SQL, "skill": ["changelog", None]}, False),
+        ({"message": ASK_SQL, "skill": either, "should_trigger": False}, False),
+        ({"message": ASK_SQL, "skill": []}, False),
+    ]
+
+    results = run_in_process(box, library, [case for case, _ in verdicts])
+    table = evaluate(box, f"message,skill\n{ASK_SQL},changelog | sql-tuning\nthanks,{'|'.join(either)}\n", status=1)
+
+    assert [result.passed for result in results] == [passed for _, passed in verdicts]
+    assert table.stdout.startswith("hit") and "wanted changelog or sql-tuning; silent" in table.stdout
 
 
 def test_a_quoted_message_may_run_over_several_lines(box):

@@ -1,0 +1,95 @@
+"""Runs every check that `sm doctor` makes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from router.catalog.entry import MANUAL_ONLY, Entry
+from router.doctor.descriptions import weaknesses
+from router.doctor.finding import Finding, named
+from router.doctor.hook import hook_findings
+from router.doctor.packages import damaged, package_findings
+from router.doctor.report import HEADINGS
+from router.doctor.skill_files import file_findings
+from router.errors import UserError
+from router.hosts import NAMES
+from router.hosts.agent import Agent
+from router.hosts.host import Host
+from router.hosts.trust import FILE as TRUST_FILE
+from router.hosts.trust import Trust, folders_trusted
+from router.index.library import Library
+from router.index.profile import Profile
+from router.storage.home import home
+from router.system.processes import sm_command
+from router.text import count, shortened
+
+LONGEST_PROBLEM = 600
+MOST_NAMES = 5
+
+
+def all_findings(host: Host, library: Library, in_hook: bool = False) -> list[Finding]:
+    """The most urgent first. With `in_hook`, the hook's command is neither compared nor run: it is running."""
+    findings = []
+    if host.name in NAMES:  # Folders given with --root have no packages.
+        findings += package_findings(host)
+    if isinstance(host, Agent):
+        findings += hook_findings(host, in_hook)
+    findings += _own_files(library)
+    findings += _skills(host, library)
+
+    kinds = list(HEADINGS)
+    findings.sort(key=lambda finding: (kinds.index(finding.kind), not finding.is_error))
+    return [
+        replace(finding, problem=shortened(finding.problem, LONGEST_PROBLEM), remedy=host.spelled(finding.remedy))
+        for finding in findings
+    ]
+
+
+def _own_files(library: Library) -> Iterator[Finding]:
+    for problem in library.problems():
+        yield Finding("data", home(), problem, "Mend or delete the file.", is_error=True)
+    try:
+        folders_trusted()
+    except UserError as error:
+        yield damaged(TRUST_FILE, error)
+
+
+def _skills(host: Host, library: Library) -> Iterator[Finding]:
+    walk = host.walk()
+    trust = Trust(host)
+    yield from untrusted(host, list(walk.entries.values()), trust)
+    in_files = list(file_findings(host, walk, trust))
+    yield from in_files
+    if not in_files and not walk.entries:
+        remedy = "Each skill is a folder there that holds a SKILL.md; sm new starts one."
+        # An agent may be newly set up, but a check of the wrong folder must not pass.
+        is_error = host.name not in NAMES
+        yield Finding("empty", host.folder_for_new_skills(False), "no skills were found", remedy, is_error)
+
+    broken = {finding.path for finding in in_files if finding.is_error}
+    profiles = [
+        profile for profile in library.profiles() if profile.entry.path and profile.entry.path not in broken
+    ]
+    yield from _barred(library, profiles)
+    yield from weaknesses(library, profiles, trust.may_show)
+
+
+def untrusted(host: Host, entries: list[Entry], trust: Trust) -> Iterator[Finding]:
+    """Nothing, unless the lack of trust holds a skill back."""
+    names = [named(entry.name) for entry in entries if entry.path and not trust.may_show(entry)]
+    if not names:
+        return
+    listed = ", ".join(names[:MOST_NAMES])
+    if len(names) > MOST_NAMES:
+        listed += ", ..."
+    problem = f"this project is not trusted, so the text of {count(len(names), 'skill')} is held back: {listed}"
+    yield Finding("untrusted", host.root, problem, f"If you trust it, run: {sm_command('trust', *host.options)}")
+
+
+def _barred(library: Library, profiles: list[Profile]) -> Iterator[Finding]:
+    for profile in profiles:
+        barrier = library.gate.barrier(profile)
+        is_typed_command = barrier == MANUAL_ONLY and profile.entry.is_command  # As commands are often meant.
+        if barrier and not is_typed_command:
+            problem, _, remedy = barrier.partition("; ")
+            remedy = f"{remedy}." if remedy else "If that is not meant, change the key or setting that says so."
+            yield Finding("barred", profile.entry.path, f"{named(profile.name)} {problem}", remedy)

@@ -1,0 +1,121 @@
+"""How an installation stands, as facts and in lines for people to read."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from router import __version__
+from router.doctor.checks import untrusted
+from router.doctor.failures import LOG, last_logged
+from router.doctor.finding import Finding, named
+from router.doctor.hook import hindrances
+from router.doctor.skill_files import flawed_files
+from router.hosts.agent import Agent
+from router.hosts.trust import Trust
+from router.index.library import Library
+from router.learning.history import History
+from router.learning.lessons import untaught, untaught_line
+from router.setup import block
+from router.setup.hook_file import registrations
+from router.setup.hosts import setup_of
+from router.setup.plan import discovers
+from router.storage.home import home
+from router.text import count, shortened
+
+MOST_FLAWED_SHOWN = 5
+LONGEST_LINE = 800
+
+
+@dataclass(frozen=True)
+class Status:
+    """Its fields are the keys of `sm status --json`."""
+
+    version: str
+    routing: str
+    flag_file: str
+    host: str
+    hook_files: list[str]
+    hook_runs: bool  # Whether it is registered, and nothing is known to stop it.
+    warnings: list[Finding]  # About the hook, and about the project's trust.
+    discover: bool
+    skills: int
+    origins: dict[str, int]
+    untaught: int
+    muted: list[str]
+    learn: bool
+    skill_problems: list[str]
+    problems: list[str]
+    home: str
+    last_error: str | None
+
+
+def read_status(host: Agent, library: Library) -> Status:
+    entries = library.entries()
+    history = History()
+    trust = Trust(host)
+    hooks, _ = registrations(setup_of(host))
+    in_the_way = hindrances(host)
+    return Status(
+        version=__version__,
+        routing=_on_or_off(block.is_on(host)),
+        flag_file=block.file_in_force(host),
+        host=host.name,
+        hook_files=list(dict(hooks)),
+        hook_runs=bool(hooks) and not any(finding.is_error for finding in in_the_way),
+        warnings=[*in_the_way, *untrusted(host, entries, trust)],
+        discover=any(discovers(command) for _, command in hooks),
+        skills=library.size,
+        origins=dict(Counter(entry.origin for entry in entries).most_common()),
+        untaught=len(untaught(entries)),
+        muted=sorted(history.muted),
+        learn=library.view.learns and not history.problem,
+        skill_problems=flawed_files(library, trust),
+        problems=library.problems(),
+        home=home(),
+        last_error=last_logged() or None,
+    )
+
+
+def status_lines(status: Status, host: Agent) -> list[str]:
+    routing = status.routing
+    if block.has_block(status.flag_file):
+        routing += f" (flag in {status.flag_file})"
+    library = count(status.skills, "skill")
+    if status.origins:
+        by_origin = [f"{number:,} {origin}" for origin, number in status.origins.items()]
+        library += f" ({', '.join(by_origin)})"
+    lines = [
+        f"Routing  {routing}",
+        f"Hook     {_hook(status, host)}",
+        f"Library  {library}",
+        f"Teaching {host.spelled(untaught_line(status.untaught))}",
+        f"Learning {_on_or_off(status.learn)}",
+        f"Discover {_on_or_off(status.discover)}",
+    ]
+    if status.muted:
+        lines.append(f"Muted    {', '.join(map(named, status.muted))}")
+    lines.append(f"Data     {status.home}")
+    return lines + [shortened(line, LONGEST_LINE).replace("\n", "\\n") for line in _warnings(status)]
+
+
+def _hook(status: Status, host: Agent) -> str:
+    if not status.hook_files:
+        return " ".join(["not installed: run sm init", *host.options])
+    files = ", ".join(status.hook_files)
+    return files if status.hook_runs else f"{files} (it cannot run; see below)"
+
+
+def _warnings(status: Status) -> list[str]:
+    lines = []
+    for finding in status.warnings:
+        where = "" if finding.problem.startswith(finding.path) else f" ({finding.path})"
+        lines.append(f"Warning: {finding.problem}{where}. {finding.remedy}")
+    lines += [f"Warning: {problem}" for problem in status.skill_problems[:MOST_FLAWED_SHOWN]]
+    if len(status.skill_problems) > MOST_FLAWED_SHOWN:
+        lines.append(f"sm status --json lists {len(status.skill_problems) - MOST_FLAWED_SHOWN} more.")
+    if status.last_error:
+        lines.append(f"Last error in {home(LOG)}: {status.last_error}")
+    return lines
+
+
+def _on_or_off(is_on: bool) -> str:
+    return "on" if is_on else "off"
