@@ -1,19 +1,25 @@
 """Getting the user's yes for a package, in `sm install` and `sm update`."""
 
+import math
 import os
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 import click
 
+from router.hosts import host_named
+from router.hosts.host import Host
+from router.registry import journal
+from router.registry.install import held
+from router.registry.install.lock import Installed
+from router.registry.install.review import Review
+from router.registry.install.wording import one_line
+from router.registry.policy import AUTO, Policy
 from router.system.processes import sm_command
-from router.text import count, printable, shortened
-
-if TYPE_CHECKING:
-    from router.registry.install.review import Review
-    from router.registry.policy import Policy
+from router.text import count, printable, quoted
 
 MOST_ADVISORIES = 15
 SHORTEST_HASH = 12
+LONGEST_DESCRIPTION = 200
 
 force_option = click.option("--force", is_flag=True, help="Answer yes where the policy asks. A deny still holds.")
 expect_option = click.option(
@@ -21,66 +27,122 @@ expect_option = click.option(
     metavar="HASH",
     help="Go on only if the content is still this; with `clean`, if it has no advisories.",
 )
+project_folder_option = click.option(
+    "--project-folder",
+    type=click.Path(exists=True, file_okay=False),
+    metavar="DIR",
+    help="As --project, for the project at DIR.",
+)
 
 
-def description_of(review: "Review") -> list[str]:
-    bundle, advisories = review.bundle, review.advisories
-    size = -(-sum(map(len, bundle.files.values())) // 1024)
+@dataclass
+class Flags:
+    """What the command line says about asking."""
+
+    force: bool
+    expect: str | None
+    as_json: bool
+
+    @property
+    def expected(self) -> str:
+        return (self.expect or "").lower().removeprefix("sha256:")
+
+
+@dataclass
+class Question:
+    verb: str
+    subject: str  # The command's argument, with no login in it.
+    options: list[str]
+    lines: list[str]  # What the user is to see first.
+    took_login: bool
+
+
+@dataclass
+class Answer:
+    is_yes: bool
+    lines: list[str]  # What is still to be shown.
+    command: str = ""  # For a yes, where nobody could be asked.
+
+
+def host_at(host: Host, project_folder: str | None) -> Host:
+    if not project_folder:
+        return host
+    there = host_named(host.name, project_folder)
+    there.is_default = host.is_default
+    return there
+
+
+def options_for(installed: Installed) -> list[str]:
+    """What makes a command mean this place from any folder. Even the default host depends on the folder."""
+    options = ["--host", installed.host]
+    if installed.project:
+        options += ["--project-folder", installed.project]
+    return options
+
+
+def description_of(review: Review) -> list[str]:
+    bundle = review.bundle
+    size = math.ceil(sum(map(len, bundle.files.values())) / 1024)
     popularity = review.row.popularity if review.row else "installs unknown"
     return [
-        f'{review.package}: "{shortened(bundle.skill.description, 200)}"',
+        f"{one_line(str(review.package))}: {quoted(bundle.skill.description, LONGEST_DESCRIPTION)}",
         f"  Publisher {review.package.publisher}, {popularity}; {count(len(bundle.files), 'file')}, {size:,} kB.",
-        "  Scan: nothing to deny" + (", with these advisories:" if advisories else ", and no advisories."),
-        *(f"    {advisory}" for advisory in advisories[:MOST_ADVISORIES]),
-        *([f"    and {len(advisories) - MOST_ADVISORIES} more"] if len(advisories) > MOST_ADVISORIES else []),
+        *_scan_lines(review.advisories),
     ]
 
 
-def facts_of(review: "Review") -> dict[str, object]:
-    bundle = review.bundle
-    facts = {"pkg": str(review.package), "name": bundle.name, "hash": bundle.hash, "commit": bundle.commit or None}
-    return {**facts, "advisories": review.advisories}
+def _scan_lines(advisories: list[str]) -> list[str]:
+    if not advisories:
+        return ["  Scan: nothing to deny, and no advisories."]
+    lines = ["  Scan: nothing to deny, with these advisories:"]
+    lines += [f"    {one_line(advisory)}" for advisory in advisories[:MOST_ADVISORIES]]
+    if len(advisories) > MOST_ADVISORIES:
+        lines.append(f"    and {len(advisories) - MOST_ADVISORIES:,} more, which --json lists")
+    return lines
 
 
-class Question:
-    """`is_yes` if the policy, a flag or the user at a terminal says so. If not, `lines` say how to answer."""
+def facts_of(review: Review) -> dict[str, object]:
+    return {
+        "pkg": str(review.package),
+        "name": review.bundle.name,
+        "hash": review.bundle.hash,
+        "commit": review.bundle.commit or None,
+        "advisories": review.advisories,
+    }
 
-    def __init__(
-        self, review: "Review", policy: "Policy", lines: list[str], force: bool, expect: str | None
-    ) -> None:
-        from router.registry.policy import AUTO
 
-        self._review, self._policy = review, policy
-        self.lines = lines
-        self.command = ""
-        given = (expect or "").lower().removeprefix("sha256:")
-        is_as_expected = len(given) >= SHORTEST_HASH and review.bundle.hash.startswith(given)
-        self._surprise = ""
-        if given == "clean":
-            self._surprise = "the scan has advisories that the user has not seen" * bool(review.advisories)
-        elif expect is not None and not is_as_expected:
-            self._surprise = "the content is not what was agreed to"
-        self.is_yes = not self._surprise and (force or review.decision == AUTO)
+def ask(question: Question, review: Review, policy: Policy, flags: Flags) -> Answer:
+    """Yes if the policy, a flag or the user at a terminal says so."""
+    surprise = surprise_in(review, flags)
+    if not surprise and (flags.force or review.decision == AUTO):
+        return Answer(True, question.lines)
+    journal.record(policy, "question", str(review.package), outcome=question.verb)
+    why = surprise or review.reason
+    if os.isatty(0) and os.isatty(1) and not flags.as_json:
+        return _ask_at_terminal(question, why, review, policy)
+    if question.took_login:
+        held.hold(review.package, review.bundle)
+    command = sm_command(
+        question.verb, question.subject, "--force", "--expect", review.bundle.hash, *question.options
+    )
+    ending = [f"Needs confirmation: {why}. Nothing was changed.", f"On the user's yes run: {command}"]
+    return Answer(False, question.lines + ending, command)
 
-    def put(self, verb: str, arguments: list[str], as_json: bool) -> None:
-        from router.registry import journal
 
-        if self.is_yes:
-            return
-        review = self._review
-        journal.record(self._policy, "question", str(review.package), outcome=verb)
-        why = self._surprise or review.reason
-        if os.isatty(0) and os.isatty(1) and not as_json:
-            click.echo(printable("\n".join(self.lines)))
-            self.is_yes = click.confirm(f"{verb.capitalize()} {review.bundle.name} ({why})?")
-            self.lines = [] if self.is_yes else ["Nothing was changed."]
-            if not self.is_yes:
-                journal.record(self._policy, "no", str(review.package))
-            return
-        answer = ["--force", "--expect", review.bundle.hash]
-        self.command = sm_command(verb, *arguments[:1], *answer, *arguments[1:])
-        self.lines = [
-            *self.lines,
-            f"Needs confirmation: {why}. Nothing was changed.",
-            f"On the user's yes run: {self.command}",
-        ]
+def surprise_in(review: Review, flags: Flags) -> str:
+    """How the package differs from what the user agreed to, or ""."""
+    if flags.expect is None:
+        return ""
+    if flags.expected == "clean":
+        return "the scan has advisories that the user has not seen" if review.advisories else ""
+    if len(flags.expected) >= SHORTEST_HASH and review.bundle.hash.startswith(flags.expected):
+        return ""
+    return "the content is not what was agreed to"
+
+
+def _ask_at_terminal(question: Question, why: str, review: Review, policy: Policy) -> Answer:
+    click.echo(printable("\n".join(question.lines)))
+    if click.confirm(f"{question.verb.capitalize()} {review.bundle.name} ({why})?"):
+        return Answer(True, [])
+    journal.record(policy, "no", str(review.package))
+    return Answer(False, ["Nothing was changed."])

@@ -3,6 +3,10 @@
 import click
 
 from router.commands.common import json_option, report
+from router.registry import declines, journal
+from router.registry.find.phrase import normalised
+from router.registry.package import parse_name
+from router.registry.policy import read_policy
 
 
 @click.command()
@@ -14,16 +18,13 @@ def decline(spec: str, matched: str, as_json: bool) -> None:
 
     Example: sm decline owner/repo@skill --matched "helm chart"
     """
-    from router.registry import declines, journal
-    from router.registry.find.phrase import normalised
-    from router.registry.package import parse_name
-    from router.registry.policy import Policy
-
-    policy, phrase = Policy(), normalised(matched)
-    key = declines.key_for(spec := spec.strip())
+    policy = read_policy()
+    spec = spec.strip()
+    phrase = normalised(matched)
+    key = declines.key_for(spec)
     if key.endswith("@"):
         raise click.UsageError("name the skill too, as owner/repo@skill")
     declines.decline(key, phrase)
-    shown = str(parse_name(spec)) if "://" in spec else spec  # A URL may hold a password.
+    shown = spec if declines.is_plugin(spec) else str(parse_name(spec))  # As typed, it may hold a login.
     journal.record(policy, "decline", shown, phrase)
     report(as_json, {"declined": shown, "days": declines.DAYS}, [f"{shown} is hidden for {declines.DAYS} days."])

@@ -5,7 +5,11 @@ from collections import Counter
 import click
 
 from router.commands.common import json_option, report
+from router.registry import journal
+from router.registry.install.wording import one_line
+from router.registry.policy import read_policy
 from router.storage.json_values import text
+from router.text import quoted
 
 
 @click.command()
@@ -17,26 +21,28 @@ def log(number: int, stats: bool, as_json: bool) -> None:
 
     Example: sm log -n 5
     """
-    from router.registry.journal import entries
-    from router.registry.policy import Policy
-
-    policy = Policy()
-    logged = entries(policy)
+    policy = read_policy()
+    logged = journal.entries(policy)
     if stats:
-        report(as_json, *_stats(logged, policy.retention_days))
-    else:
-        report(
-            as_json, {"entries": logged[-number:]}, list(map(_line, logged[-number:])) or ["Nothing is logged yet."]
-        )
+        _report_stats(logged, policy.retention_days, as_json)
+        return
+    latest = logged[-number:]
+    report(as_json, {"entries": latest}, [_line(entry) for entry in latest] or ["Nothing is logged yet."])
 
 
 def _line(entry: dict[str, object]) -> str:
     at, event, pkg, phrase, outcome = (text(entry.get(key)) for key in ("ts", "event", "pkg", "phrase", "outcome"))
-    parts = (f"{at[:10]} {at[11:16]}Z", f"{event:8}", phrase and f'"{phrase}"', pkg, outcome and f"({outcome})")
-    return " ".join(filter(None, parts))
+    parts = [f"{at[:10]} {at[11:16]}Z", f"{event:8}"]
+    if phrase:
+        parts.append(quoted(phrase))
+    if pkg:
+        parts.append(pkg)
+    if outcome:
+        parts.append(f"({outcome})")
+    return one_line(" ".join(parts))
 
 
-def _stats(logged: list[dict[str, object]], days: int) -> tuple[dict[str, object], list[str]]:
+def _report_stats(logged: list[dict[str, object]], days: int, as_json: bool) -> None:
     events = Counter(text(entry.get("event")) for entry in logged)
     outcomes = Counter(text(entry.get("outcome")) for entry in logged if entry.get("event") == "find")
     totals = {
@@ -49,5 +55,7 @@ def _stats(logged: list[dict[str, object]], days: int) -> tuple[dict[str, object
         "removals": events["remove"],
     }
     lines = [f"In the last {days} days:", *(f"  {name:10}{number:6,}" for name, number in totals.items())]
-    by_outcome = ", ".join(f"{number:,} {outcome}" for outcome, number in outcomes.most_common())
-    return {**totals, "find_outcomes": outcomes}, lines + [f"Finds came to: {by_outcome}"] * bool(outcomes)
+    if outcomes:
+        by_outcome = ", ".join(f"{number:,} {outcome}" for outcome, number in outcomes.most_common())
+        lines.append(f"Finds came to: {by_outcome}")
+    report(as_json, {**totals, "find_outcomes": outcomes}, lines)

@@ -1,9 +1,7 @@
-"""`sm update` and `sm remove`."""
+"""`sm update`."""
 
-import contextlib
-import os
 import sys
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 import click
 
@@ -16,109 +14,146 @@ from router.commands.common import (
     skill_names,
     warn,
 )
-from router.commands.consent import Question, description_of, expect_option, facts_of, force_option
+from router.commands.consent import (
+    Flags,
+    Question,
+    ask,
+    description_of,
+    expect_option,
+    facts_of,
+    force_option,
+    host_at,
+    options_for,
+    project_folder_option,
+    surprise_in,
+)
 from router.errors import UserError
 from router.hosts.host import Host
+from router.registry import journal
+from router.registry.find.row_index import RowIndex
+from router.registry.install import held
+from router.registry.install.changes import changes
+from router.registry.install.contents import is_vacant
+from router.registry.install.lock import TO_DROP_EDITS, Installed, in_other_hosts, installed_here, installed_named
+from router.registry.install.placing import place
+from router.registry.install.recovery import recover_interrupted
+from router.registry.install.review import Review, review
+from router.registry.install.wording import shown_path, some_of
+from router.registry.package import Package, parse_name
+from router.registry.policy import Policy, read_policy
+from router.system.processes import sm_command
 
-if TYPE_CHECKING:
-    from router.registry.find.row_index import RowIndex
-    from router.registry.install.lock import Installed
-    from router.registry.policy import Policy
 
-project_option = click.option("--project", is_flag=True, help="The one in this project, not the user's.")
+@dataclass
+class _Outcome:
+    status: str
+    facts: dict[str, object]
+    lines: list[str]
 
 
 @click.command()
 @click.argument("name", required=False, shell_complete=skill_names)
-@project_option
+@click.option("--project", is_flag=True, help="The one in this project, not the user's.")
+@project_folder_option
+@click.option("--diff", "only_shows", is_flag=True, help="Show the whole of what would change, and change nothing.")
 @force_option
 @expect_option
 @host_option
 @json_option
-def update(name: str | None, project: bool, force: bool, expect: str | None, host: Host, as_json: bool) -> None:
+def update(
+    name: str | None,
+    project: bool,
+    project_folder: str | None,
+    only_shows: bool,
+    force: bool,
+    expect: str | None,
+    host: Host,
+    as_json: bool,
+) -> None:
     """Fetch installed skills again, scan them, show what changed, and update on your yes. Your edits are kept.
+
+    NAME may be the package's address, with the login that it needs.
 
     Example: sm update pdf
     """
-    from router.registry.install.lock import in_other_hosts, installed_here, installed_named
-    from router.registry.policy import Policy
-
     if expect and not name:
         raise click.UsageError("--expect goes with a NAME")
-    policy, row_index = Policy(), current_rows("", current_library(host))
-    chosen = [installed_named(name, host, project)] if name else installed_here(host, project)
-    results = []
+    recover_interrupted()
+    host = host_at(host, project_folder)
+    in_project = project or bool(project_folder)
+    policy = read_policy()
+    row_index = current_rows("", current_library(host))
+    chosen = [installed_named(name, host, in_project)] if name else installed_here(host, in_project)
+    flags = Flags(force, expect, as_json)
+    outcomes = []
     for old in chosen:
         try:
-            facts, lines = _update(old, policy, row_index, force, expect, as_json)
+            outcome = _update(old, _package_of(old, name), policy, row_index, flags, only_shows)
         except (UserError, OSError) as error:
-            facts, lines = {"name": old.name, "status": "failed", "detail": str(error)}, [f"{old.name}: {error}"]
-        results.append(facts)
+            outcome = _Outcome("failed", {"name": old.name, "detail": str(error)}, [f"{old.name}: {error}"])
+        outcomes.append(outcome)
         if not as_json:
-            report(False, {}, lines)
+            report(False, {}, outcome.lines)
     current_library(host)
     if as_json or not chosen:
-        report(as_json, {"skills": results}, [f"sm install has installed nothing for {host.title}."])
-    for other in [] if name else dict.fromkeys(installed.host for installed in in_other_hosts(host)):
-        warn(f"the lock also has skills for another host: sm update --host {other}")
-    sys.exit(any(result["status"] in ("failed", "needs_confirmation") for result in results))
+        skills = [{"status": outcome.status, **outcome.facts} for outcome in outcomes]
+        report(as_json, {"skills": skills}, [f"sm install has installed nothing for {host.title}."])
+    if not name:
+        for other in sorted({installed.host for installed in in_other_hosts(host)}):
+            warn(f"the lock also has skills for another host: sm update --host {other}")
+    sys.exit(any(outcome.status in ("failed", "needs_confirmation") for outcome in outcomes))
+
+
+def _package_of(old: Installed, name: str | None) -> Package:
+    """The lock holds no login, so one may come with the name."""
+    package = old.package
+    if name and "/" in name and (given := parse_name(name)).source == package.source:
+        package.address = given.address
+    return package
 
 
 def _update(
-    old: "Installed", policy: "Policy", row_index: "RowIndex", force: bool, expect: str | None, as_json: bool
-) -> tuple[dict[str, object], list[str]]:
-    from router.hosts import host_named
-    from router.registry import journal
-    from router.registry.install.lock import TO_DROP_EDITS
-    from router.registry.install.placing import place
-    from router.registry.install.review import changes, review
-
-    found = review(old.package, policy, [row_index])
+    old: Installed, package: Package, policy: Policy, row_index: RowIndex, flags: Flags, only_shows: bool
+) -> _Outcome:
+    old.require_inside_project()
+    took_login = held.has_login(package)
+    found = review(package, policy, [row_index], old.host, agreed_hash=flags.expected)
     if found.bundle.hash == old.hash:
-        if not os.path.lexists(old.folder):
-            raise UserError(f"{old.folder} is missing; sm install --locked restores it.")
-        edited = old.changed()
-        line = f"{old.name} has no update, but {', '.join(edited[:5])} changed here. {TO_DROP_EDITS}"
-        facts = {"status": "current", **facts_of(found), "edited": edited}
-        return facts, [line if edited else f"{old.name} is up to date."]
-    if found.bundle.name != old.name:
+        return _current(old, found)
+    if not found.is_version_of(old):
         raise UserError(f"its source now names it {found.bundle.name}. Remove it, and install that.")
-    changed = changes(old, found.bundle)
-    question = Question(found, policy, [*description_of(found), *changed], force, expect)
-    question.put("update", [old.name, *["--project"] * bool(old.project), *host_named(old.host).options], as_json)
+    changed = _changes(old, found, whole=only_shows)
     facts = {**facts_of(found), "changes": changed}
-    if not question.is_yes:
-        return {"status": "needs_confirmation", **facts, "command": question.command}, question.lines
-    new = found.record(old.host, old.project, old.matched)
-    kept = place(found.bundle, new, old)
+    lines = description_of(found) + changed
+    if only_shows:
+        if surprise := surprise_in(found, flags):
+            lines.append(f"Note: {surprise}.")
+        return _Outcome("available", facts, lines)
+    answer = ask(Question("update", old.name, options_for(old), lines, took_login), found, policy, flags)
+    if not answer.is_yes:
+        return _Outcome("needs_confirmation", {**facts, "command": answer.command}, answer.lines)
+    kept = place(found.bundle, found.record(old.host, old.project, old.matched, old.name), old)
+    held.release(found.bundle)
     journal.record(policy, "update", str(found.package))
-    notes = [f"Your {path} is kept; the new one is {beside}." for path, beside in kept.items()]
-    return {"status": "updated", **facts, "kept": kept}, [*question.lines, f"Updated {old.name}.", *notes]
+    notes = [
+        f"Your {shown_path(path)} is kept; the new one is {shown_path(beside)}." for path, beside in kept.items()
+    ]
+    return _Outcome("updated", {**facts, "kept": kept}, [*answer.lines, f"Updated {old.name}.", *notes])
 
 
-@click.command()
-@click.argument("name", shell_complete=skill_names)
-@project_option
-@click.option("--force", is_flag=True, help="Remove it although you have edited its files.")
-@host_option
-@json_option
-def remove(name: str, project: bool, force: bool, host: Host, as_json: bool) -> None:
-    """Remove a skill that sm installed. Files that you added to it stay.
+def _current(old: Installed, found: Review) -> _Outcome:
+    if is_vacant(old.folder):
+        raise UserError(f"{old.folder} is missing; sm install --locked restores it.")
+    edited = old.changed()
+    line = f"{old.name} is up to date."
+    if edited:
+        line = f"{old.name} has no update, but {some_of(edited)} changed here. {TO_DROP_EDITS}"
+    return _Outcome("current", {**facts_of(found), "edited": edited}, [line])
 
-    Example: sm remove pdf
-    """
-    from router.registry import journal
-    from router.registry.install.lock import installed_named
-    from router.registry.install.placing import take_out
-    from router.registry.policy import Policy
 
-    installed = installed_named(name, host, project)
-    is_left = take_out(installed, force)
-    with contextlib.suppress(UserError):  # A damaged policy stops installs, not removals.
-        journal.record(Policy(), "remove", str(installed.package))
-    left = [f"What sm did not install is still in {installed.folder}"] if is_left else []
-    report(
-        as_json,
-        {"removed": installed.name, "path": installed.folder, "left": is_left},
-        [f"Removed {installed.name} from {os.path.dirname(installed.folder)}", *left],
-    )
+def _changes(old: Installed, found: Review, whole: bool) -> list[str]:
+    shown = changes(old, found.bundle, whole)
+    if not shown.is_cut:
+        return shown.lines
+    command = sm_command("update", old.name, "--diff", "--expect", found.bundle.hash, *options_for(old))
+    return [*shown.lines, f"The diff is cut short. Before the update, this shows all of it: {command}"]

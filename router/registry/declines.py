@@ -12,14 +12,20 @@ FORMAT = 1
 DAYS = 30
 
 
+def is_plugin(spec: str) -> bool:
+    """Whether it is name@marketplace, and not host.tld@skill or login@host/path."""
+    name, at, marketplace = spec.partition("@")
+    return bool(at) and set("/.:").isdisjoint(name) and set("/:@").isdisjoint(marketplace)
+
+
 def key_for(spec: str) -> str:
     """A package's identity, or a plugin's name@marketplace."""
-    is_plugin = "@" in spec and not set("/.:") & set(spec.partition("@")[0])
-    return spec.lower() if is_plugin else parse_name(spec).identity
+    return spec.lower() if is_plugin(spec) else parse_name(spec).identity
 
 
 def declined() -> dict[str, object]:
-    stored = mapping((read_document(FILE, FORMAT, {"packages": dict}) or {}).get("packages"))
+    document = read_document(FILE, FORMAT, {"packages": dict}) or {}
+    stored = mapping(document.get("packages"))
     now = timestamp(time.time())
     return {identity: facts for identity, facts in stored.items() if text(mapping(facts).get("until")) > now}
 
@@ -32,5 +38,6 @@ def decline(identity: str, matched: str) -> None:
 
 def clear(identities: set[str]) -> None:
     with data_lock():
-        if identities & (stored := declined()).keys():
+        stored = declined()
+        if identities & stored.keys():
             write_document(FILE, FORMAT, {"packages": {key: stored[key] for key in stored.keys() - identities}})

@@ -1,5 +1,6 @@
 """The log of finds, questions and answers: JSON Lines at the policy's `log.path`. It holds no message."""
 
+import json
 import os
 import time
 
@@ -11,29 +12,29 @@ from router.storage.files import remove, write_atomically
 from router.storage.home import private_path
 from router.storage.json_values import mapping, text
 from router.storage.log import log_failure
-from router.text import json_string, timestamp
+from router.text import timestamp
 
 FORMAT = 1
+_KEYS = {"format", "ts", "event", "pkg", "phrase", "outcome"}
 
 
 def record(policy: Policy, event: str, pkg: str = "", phrase: str = "", outcome: str = "") -> None:
     facts = {"ts": timestamp(time.time()), "event": event, "pkg": pkg, "phrase": phrase, "outcome": outcome}
-    line = ", ".join([f'"format": {FORMAT}', *(f'"{key}": {json_string(value)}' for key, value in facts.items())])
+    line = json.dumps({"format": FORMAT, **facts}).encode() + b"\n"
     try:
         private_path("")
         os.makedirs(os.path.dirname(policy.path), exist_ok=True)
         with data_lock():
             _drop_old(policy)
-            with open(policy.path, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                file.write(f"{{{line}}}\n".encode())
+            _append(policy.path, line)
     except OSError as error:
         log_failure(error)
 
 
 def entries(policy: Policy) -> list[dict[str, object]]:
     """Oldest first."""
-    found, oldest = map(_parsed, _lines(policy)), _oldest_kept(policy)
-    return [entry for entry in found if entry and text(entry.get("ts")) >= oldest]
+    oldest = _oldest_kept(policy)
+    return [entry for entry in map(_parsed, _lines(policy)) if entry and text(entry.get("ts")) >= oldest]
 
 
 def erase(policy: Policy) -> None:
@@ -46,6 +47,15 @@ def erase(policy: Policy) -> None:
         write_atomically(policy.path, b"".join(foreign))
     else:
         remove(policy.path)
+
+
+def _append(path: str, line: bytes) -> None:
+    with open(path, "a+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        if file.tell():
+            file.seek(-1, os.SEEK_END)
+            if file.read(1) != b"\n":  # Joined to somebody else's last line, ours could never be removed.
+                file.write(b"\n")
+        file.write(line)
 
 
 def _lines(policy: Policy, most_bytes: int = -1) -> list[bytes]:
@@ -61,7 +71,7 @@ def _parsed(line: bytes) -> dict[str, object]:
         entry = mapping(from_json(line))
     except ValueError:
         return {}
-    return entry if entry.get("format") == FORMAT and "event" in entry else {}
+    return entry if entry.get("format") == FORMAT and entry.keys() == _KEYS else {}
 
 
 def _oldest_kept(policy: Policy) -> str:

@@ -229,12 +229,12 @@ def test_an_update_is_scanned_and_shown_and_keeps_local_edits(box, github):
 
     lines = box.sm("update", status=1).stdout.splitlines()
     assert lines[3:7] == [
+        f"  changed: {LINT}",
         "  removed: old.md",
         f"  changed: {VALUES} (you changed it too, and yours is kept)",
         "  changed: same.md (you changed it too, and yours is kept)",
-        f"  changed: {LINT}",
     ]
-    assert "  +helm lint" in lines and files_in(folder) == before
+    assert '  -"helm lint ."' in lines and '  +"helm lint"' in lines and files_in(folder) == before
 
     assert last_line(run_printed(box, lines[-1])) == f"Your {VALUES} is kept; the new one is {VALUES}.upstream."
     assert files_in(folder) == new | mine | {f"{VALUES}.upstream": "Theirs.\n"}

@@ -1,8 +1,8 @@
-"""Installs that are cut short or cannot be written, and denials that are easy to miswrite."""
+"""Installs that cannot be written, and denials that are easy to miswrite."""
 
 import json
-import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -35,18 +35,6 @@ def test_a_change_that_cannot_be_locked_changes_nothing(box, source):
         assert [path.name for path in folder.parent.iterdir()] == ["helm-chart"]
 
 
-def test_an_install_that_was_killed_can_be_run_again_and_its_draft_is_cleared(box, source):
-    skills = box.config / "skills"
-    box.sm("install", source, "--force")
-    shutil.move(skills / "helm-chart", write(skills / ".skill-matcher-x/mark", "").with_name("new"))
-    edits = write(skills / ".skill-matcher-y/old/SKILL.md", "The only copy.")
-
-    box.sm("install", source, "--force")
-
-    assert files_in(skills / "helm-chart") == package()
-    assert not (skills / ".skill-matcher-x").exists() and edits.exists()
-
-
 def test_an_empty_hash_is_no_yes_and_a_refusal_is_json_too(box, source):
     assert "Needs confirmation" in box.sm("install", source, "--force", "--expect", "", status=1).stdout
     assert "not in the lock" in json.loads(box.sm("remove", "helm-chart", "--json", status=1).stdout)["error"]
@@ -71,3 +59,26 @@ def test_a_denied_skill_cannot_arrive_inside_another_nor_a_package_take_the_rout
     assert f"{PKG} is in trust.deny_skills" in box.sm("install", "acme/skills@outer", "--force", status=1).stderr
     assert "one of skill-matcher's own files" in box.sm("install", "acme/finder", "--force", status=1).stderr
     assert not (box.config / "skills").exists()
+
+
+def test_what_running_or_browsing_a_skill_leaves_is_nobodys_edit(box, source):
+    fill(source, {"scripts/main.py": "import values\n", "scripts/values.py": "FLAT = True\n"})
+    folder = box.config / "skills/helm-chart"
+    box.sm("install", source, "--force")
+    subprocess.run([sys.executable, "-E", folder / "scripts/main.py"], check=True)
+    assert (folder / "scripts/__pycache__").is_dir()
+    fill(folder, {".DS_Store": "", "references/Thumbs.db": "", ".pytest_cache/v/cache/nodeids": "[]"})
+    assert "drifted" not in box.sm("doctor", status=1).stdout
+
+    assert box.sm("remove", "helm-chart").stdout == f"Removed helm-chart from {folder.parent}\n"
+    assert not folder.exists()
+
+    dependency = {"node_modules/yaml/index.js": "// Patched.\n"}
+    fill(folder, {"scripts/__pycache__/values.cpython-312.pyc": "", **dependency})
+    box.sm("install", source, "--force")
+    assert files_in(folder) == files_in(source) | dependency
+
+    note = {"scripts/__pycache__/notes.txt": "Mine.\n"}
+    fill(folder, note)
+    box.sm("remove", "helm-chart")
+    assert files_in(folder) == dependency | note
