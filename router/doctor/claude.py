@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 
 from router.catalog.walk import Walk
 from router.doctor.finding import Finding
@@ -54,15 +55,23 @@ def _policies_in_force(host: Claude) -> list[list[Layer]]:
 
 def _locks(policy: list[Layer]) -> Iterator[Finding]:
     """The keys that count only in managed settings."""
-    locking = deciding(policy, "allowManagedHooksOnly")
-    if truth_of(locking.value("allowManagedHooksOnly")):
-        yield locking.error("allowManagedHooksOnly is set, so only your organisation's hooks run")
+    deciding_layer = deciding(policy, "allowManagedHooksOnly")
+    if truth_of(deciding_layer.value("allowManagedHooksOnly")):
+        yield deciding_layer.error("allowManagedHooksOnly is set, so only your organisation's hooks run")
 
-    # Lists from several files add up, while true or false replaces what came before.
+    if locking := _keeping_to_plugins(policy, "hooks"):
+        yield locking.error(f"{_PLUGINS_ONLY} covers hooks, so none in your settings runs")
+    elif locking := _keeping_to_plugins(policy, "skills"):
+        problem = f"{_PLUGINS_ONLY} covers skills, so neither your own skills nor the /sm command load"
+        yield replace(locking.error(problem), kind="broken")
+
+
+def _keeping_to_plugins(policy: list[Layer], subject: str) -> Layer | None:
+    """Lists from several files add up, while true or false replaces what came before."""
     for layer in reversed(policy):
         locked = layer.value(_PLUGINS_ONLY)
-        if truth_of(locked) or "hooks" in items(locked):
-            yield layer.error(f"{_PLUGINS_ONLY} covers hooks, so none in your settings runs")
-            return
         if locked is False:
-            return
+            return None
+        if truth_of(locked) or subject in items(locked):
+            return layer
+    return None

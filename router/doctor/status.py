@@ -54,13 +54,14 @@ def read_status(host: Agent, library: Library) -> Status:
     trust = Trust(host)
     hooks, _ = registrations(setup_of(host))
     in_the_way = hindrances(host)
+    is_stopped = any(finding.is_error and finding.kind == "hook" for finding in in_the_way)
     return Status(
         version=__version__,
         routing=_on_or_off(block.is_on(host)),
         flag_file=block.file_in_force(host),
         host=host.name,
         hook_files=list(dict(hooks)),
-        hook_runs=bool(hooks) and not any(finding.is_error for finding in in_the_way),
+        hook_runs=bool(hooks) and not is_stopped,
         warnings=[*in_the_way, *untrusted(host, entries, trust)],
         discover=any(discovers(command) for _, command in hooks),
         skills=library.size,

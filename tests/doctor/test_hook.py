@@ -30,6 +30,7 @@ CLAUDE_POLICIES = {
     "only managed hooks": ({MANAGED: ONLY_MANAGED}, MANAGED),
     "saved on Windows": ({MANAGED: json.dumps(ONLY_MANAGED).encode("utf-8-sig")}, MANAGED),
     "all plugins only": ({MANAGED: {PLUGINS_ONLY: True}}, MANAGED),
+    "skills plugins only": ({MANAGED: {PLUGINS_ONLY: ["skills"]}}, MANAGED),
     "other things plugins only": ({MANAGED: {PLUGINS_ONLY: ["mcp", "agents"]}}, None),
     "lists add up": ({MANAGED: {PLUGINS_ONLY: ["hooks"]}, f"{DROP_IN}/1.json": {PLUGINS_ONLY: ["mcp"]}}, MANAGED),
     "a drop-in alone": ({f"{DROP_IN}/1.json": {"disableAllHooks": True}}, f"{DROP_IN}/1.json"),
