@@ -7,7 +7,7 @@ from router.catalog.entry import MANUAL_ONLY, Entry
 from router.doctor.descriptions import weaknesses
 from router.doctor.finding import Finding, named
 from router.doctor.hook import hook_findings
-from router.doctor.packages import damaged, package_findings
+from router.doctor.packages import damaged, package_findings, recover
 from router.doctor.report import HEADINGS
 from router.doctor.skill_files import file_findings
 from router.errors import UserError
@@ -30,6 +30,7 @@ def all_findings(host: Host, library: Library, in_hook: bool = False) -> list[Fi
     """The most urgent first. With `in_hook`, the hook's command is neither compared nor run: it is running."""
     findings = []
     if host.name in NAMES:  # Folders given with --root have no packages.
+        findings += recover()
         findings += package_findings(host)
     if isinstance(host, Agent):
         findings += hook_findings(host, in_hook)

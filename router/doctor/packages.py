@@ -8,9 +8,17 @@ from router.errors import UserError
 from router.hosts.host import Host
 from router.registry import declines, policy
 from router.registry.install import lock
+from router.registry.install.recovery import recover_interrupted
 from router.storage.home import home
 
 MOST_FILES = 5
+
+
+def recover() -> list[Finding]:
+    """The one thing that the doctor changes. It says so, since the user may have missed the skill."""
+    problem = "an install or an update was interrupted, and this folder has now been put in place"
+    remedy = "Nothing was lost. If you were updating it, run sm update again."
+    return [Finding("recovered", folder, problem, remedy) for folder in recover_interrupted()]
 
 
 def package_findings(host: Host) -> Iterator[Finding]:

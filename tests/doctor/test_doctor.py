@@ -1,6 +1,7 @@
 """`sm doctor`: each finding has its file and its remedy."""
 
 import json
+import shutil
 
 from tests.sandbox import CHANGELOG, SM, skill_text, write
 
@@ -163,3 +164,18 @@ def test_a_root_that_is_a_skill_stays_one_when_it_holds_another(box):
         f"- changelog: {CHANGELOG}",
         "- kites: Design and fly box kites.",
     ]
+
+
+def test_an_interrupted_update_is_recovered_and_reported(box):
+    source = box.skill("kites", "Design and fly box kites.", root=box.home / "source").parent
+    box.init().sm("install", source, "--force")
+    folder = box.config / "skills/kites"
+    write(folder / "notes.md", "My own notes.")
+    # As an update leaves things when it is killed between its two renames.
+    shutil.copytree(source, folder.parent / ".skill-matcher-killed/new")
+    folder.rename(folder.parent / ".skill-matcher-killed/old")
+
+    found = findings(box)
+
+    assert [(f["kind"], f["path"]) for f in found] == [("recovered", str(folder)), ("drift", str(folder))]
+    assert (folder / "notes.md").read_text() == "My own notes."
