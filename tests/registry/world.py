@@ -133,15 +133,35 @@ class GitHub:
         self.git(name, "commit", "--quiet", "--message=Publish")
         return self.git(name, "rev-parse", "HEAD")
 
+    def add_submodule(self, name, path, url, commit):
+        """Pins a submodule in a new commit, and returns that."""
+        for key, value in (("path", path), ("url", url)):
+            self.git(name, "config", "--file=.gitmodules", f"submodule.{path}.{key}", value)
+        self.git(name, "add", ".gitmodules")
+        self.git(name, "update-index", "--add", "--cacheinfo", f"160000,{commit},{path}")
+        self.git(name, "commit", "--quiet", "--message=Pin")
+        return self.git(name, "rev-parse", "HEAD")
+
+    def mirror(self, name, server, path):
+        """Makes a Registry serve the repository at `path`, by git's plain HTTP protocol."""
+        self.git(name, "update-server-info")
+        store = self.folder / name / ".git"
+        files = [file for file in store.rglob("*") if file.is_file()]
+        server.pages |= {f"{path}/{file.relative_to(store).as_posix()}": file.read_bytes() for file in files}
+
 
 class Registry(ThreadingHTTPServer):
-    """`pages` maps a path to its content, to (status, content), or to HANG. Any other path is a 404."""
+    """`pages` maps a path to its content, to (status, content), to (status, content, headers), or to HANG.
+
+    It may also map it to a function that gives one of these. Any other path is a 404.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.pages = {"/index.json": index_of()}
         self.requests = []
+        self.logins = []  # Each Authorization header that it got.
         self.login = None  # The Authorization header that it demands.
         self.closing = threading.Event()
         self.finds()
@@ -174,15 +194,21 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
         page = self.server.pages.get(unquote(self.path.partition("?")[0]), (404, ""))
+        if self.headers["authorization"]:
+            self.server.logins.append(self.headers["authorization"])
         if self.server.login and self.headers["authorization"] != self.server.login:
-            page = 401, ""
+            page = 401, "", {"www-authenticate": 'Basic realm="test"'}
+        if callable(page):
+            page = page()
         if page is HANG:
             self.server.closing.wait()
             return
-        status, content = page if isinstance(page, tuple) else (200, page)
+        status, content, *headers = page if isinstance(page, tuple) else (200, page)
         content = content if isinstance(content, str | bytes) else json.dumps(content)
         body = content if isinstance(content, bytes) else content.encode()
         self.send_response(status)
+        for name, value in dict(*headers).items():
+            self.send_header(name, value)
         self.send_header("content-length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
