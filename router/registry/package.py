@@ -316,9 +316,9 @@ def _of_registry_page(path: str) -> Package:
 
 
 def _on_github(repository: str, scheme: str, authority: str, root: str) -> Package:
-    name = re.sub(r"(?i)\.git$", "", repository)
+    name = re.sub(r"(?i)\.git$", "", unquote(repository))
     if not _OWNER_AND_REPOSITORY.fullmatch(name):
-        raise _refusal(repository, "it names no owner/repo")
+        raise _refusal(name, "it names no owner/repo")
     if scheme not in _WEB:
         return Package("git", root + repository, GITHUB, name.lower())
     login, at, _ = authority.rpartition("@")

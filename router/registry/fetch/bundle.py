@@ -10,7 +10,7 @@ from typing import Protocol
 
 from router.catalog.skill import Skill
 from router.errors import UserError
-from router.registry.fetch.choice import Ambiguous, Candidate, Chooser, NotFound, skill_in
+from router.registry.fetch.choice import Ambiguous, Candidate, Chooser, NotFound, is_called, skill_in
 from router.registry.fetch.contents import contents_of
 from router.registry.fetch.git import Repository, open_repository, settle_ref
 from router.registry.fetch.local import local_tree
@@ -125,7 +125,8 @@ class _Request:
         whole.skill = ""
         chosen, _ = self._choose(tree, whole)
         chosen.folder_name = name
-        if folder_name(chosen.name) != folder_name(name):
+        is_wanted = not package.skill or is_called(name, package.skill) or is_called(chosen.name, package.skill)
+        if not is_wanted or folder_name(chosen.name) != folder_name(name):
             sent = shown(chosen.name)
             raise UserError(f"{package.source} lists {shown(name)}, but the skill that it sent is named {sent}.")
         return self._bundle(tree, chosen)

@@ -96,7 +96,10 @@ class Repository:
 
     def _error(self, failure: GitFailure) -> UserError:
         cause = redacted(str(failure), self.package.address)
-        return UserError(f"git could not fetch {self.package.source}: {quoted(cause, LONGEST_CAUSE)}")
+        message = f"git could not fetch {self.package.source}: {quoted(cause, LONGEST_CAUSE)}"
+        if os.path.isdir(self.package.source):
+            message += f". For a folder here, write ./{self.package.source}"
+        return UserError(message)
 
     def tree(self, commit: str) -> Tree:
         """A submodule's content is the commit that it is pinned to."""

@@ -1,6 +1,7 @@
 """A local folder as a source. What git would ignore in it, such as .venv or .env, is no part of a skill."""
 
 import os
+import posixpath
 import shutil
 import tempfile
 from collections.abc import Collection
@@ -17,18 +18,20 @@ def local_tree(root: str, installed: Collection[str] = ()) -> Tree:
     """Files that are `installed` already stay part of it, so that no update takes them away."""
     if not os.path.isabs(root) or not os.path.isdir(root):
         raise UserError(f"{root} is not a folder. If a folder's own name holds an @, end it with a slash.")
-    ignored = {path for path in _ignored(Path(root)) if not _holds_any(path, installed)}
-    return folder_tree(root, ignored)
+    ignored = set(_ignored_by_git(Path(root)))
+
+    def is_skipped(path: str) -> bool:
+        is_ignored = path in ignored or posixpath.basename(path) in _ALWAYS_IGNORED
+        return is_ignored and not any(f"{file}/".startswith(f"{path}/") for file in installed)
+
+    return folder_tree(root, is_skipped)
 
 
-def _holds_any(ignored: str, installed: Collection[str]) -> bool:
-    return any(f"{path}/".startswith(f"{ignored}/") for path in installed)
-
-
-def _ignored(root: Path) -> list[str]:
-    if not shutil.which("git"):
-        return list(_ALWAYS_IGNORED)
+def _ignored_by_git(root: Path) -> list[str]:
     top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+    has_rules = (top / ".git").exists() or any(root.rglob(".gitignore"))
+    if not has_rules or not shutil.which("git"):
+        return []
     with tempfile.TemporaryDirectory(prefix="skill-matcher-") as scratch:
         create_repository(scratch)
         try:
@@ -44,7 +47,7 @@ def _ignored(root: Path) -> list[str]:
 def _ask_git(scratch: str, root: Path, top: Path, git_folder: Path | None) -> list[str]:
     """The folder's own repository is only read: its configuration could name a program for git to run."""
     arguments = ["-C", str(root), f"--work-tree={top}", "ls-files", "-z", "--others", "--ignored", "--directory"]
-    arguments += ["--exclude-standard", *(f"--exclude={name}" for name in _ALWAYS_IGNORED)]
+    arguments.append("--exclude-standard")
     variables = {}
     if git_folder and (git_folder / "index").is_file():  # A tracked file is never ignored.
         variables["GIT_INDEX_FILE"] = str(git_folder / "index")

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -60,8 +60,8 @@ def mount(tree: Tree, path: str) -> None:
     tree.update({f"{path}/{inner}": member for inner, member in files.items()})
 
 
-def folder_tree(root: str, skipped: Collection[str] = ()) -> Tree:
-    """`skipped` holds relative paths of files and folders."""
+def folder_tree(root: str, is_skipped: Callable[[str], bool] = lambda _: False) -> Tree:
+    """`is_skipped` is asked about the relative path of each file and folder."""
     if not os.path.isdir(root):
         raise UserError(f"{root} is not a folder.")
     tree: Tree = {}
@@ -71,7 +71,7 @@ def folder_tree(root: str, skipped: Collection[str] = ()) -> Tree:
         with os.scandir(os.path.join(root, prefix)) as entries:
             for entry in entries:
                 path = prefix + entry.name
-                if entry.name in NEVER_PACKAGED or path in skipped:
+                if entry.name in NEVER_PACKAGED or is_skipped(path):
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     waiting.append(f"{path}/")

@@ -6,7 +6,7 @@ from urllib.parse import quote, urljoin
 
 from router.errors import UserError
 from router.registry.fetch.archive import LARGEST_ARCHIVE, archive_tree
-from router.registry.fetch.choice import is_called, listed
+from router.registry.fetch.choice import listed
 from router.registry.fetch.credentials import origin_of, without_secrets
 from router.registry.fetch.tree import MOST_FILES, Denied, Tree, member_of, shown
 from router.registry.fetch.web import Outage, download
@@ -51,7 +51,8 @@ class Site:
     def _entry(self, wanted: str) -> dict[str, object]:
         matching = [entry for entry in self.entries if text(entry["name"]) == wanted]
         if not matching:
-            matching = [entry for entry in self.entries if not wanted or is_called(text(entry["name"]), wanted)]
+            name = folder_name(wanted)
+            matching = [entry for entry in self.entries if not wanted or folder_name(text(entry["name"])) == name]
         if matching and all(entry == matching[0] for entry in matching):
             return matching[0]
         if not wanted:

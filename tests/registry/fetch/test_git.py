@@ -111,3 +111,10 @@ def test_a_users_name_alone_leaves_the_password_to_their_helper(box, github, reg
     write(box.home / ".git-credentials", registry.url.replace("//", f"//{LOGIN}@") + "\n")
 
     assert get(registry.url.replace("//", "//bot@") + "/r.git").commit == commit
+
+
+def test_a_folder_that_looks_like_a_repository_is_only_pointed_out(box, github, get):
+    write(box.project / "skills/pdf/SKILL.md", package()["SKILL.md"])
+
+    with pytest.raises(UserError, match=r"git could not fetch skills/pdf: .* write \./skills/pdf$"):
+        get("skills/pdf")

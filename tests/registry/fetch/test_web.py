@@ -145,3 +145,11 @@ def test_a_site_that_lists_two_skills_of_one_name_gives_neither(registry, get):
 
     with pytest.raises(UserError, match='has 2 different skills named "helm-chart"'):
         get(f"{registry.url}@helm-chart")
+
+
+def test_a_sites_skill_answers_to_its_own_name_and_to_no_near_one(registry, get):
+    registry.publish(zipped(package("C++")), name="c")
+
+    assert get(f"{registry.url}@c++").name == get(f"{registry.url}@c").name == "c"
+    with pytest.raises(UserError, match="the skill that it sent is named"):
+        get(f"{registry.url}@c%23")
