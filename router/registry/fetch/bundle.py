@@ -2,7 +2,6 @@
 
 import copy
 import hashlib
-import re
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,7 +15,7 @@ from router.registry.fetch.git import Repository, open_repository, settle_ref
 from router.registry.fetch.local import local_tree
 from router.registry.fetch.submodules import Denial, Submodules
 from router.registry.fetch.tree import MOST_FILES, Denied, Tree, shown
-from router.registry.package import LONGEST_FOLDER_NAME, Package, folder_name
+from router.registry.package import Package, folder_name
 
 
 @dataclass
@@ -28,14 +27,9 @@ class Bundle:
     files: dict[str, bytes] = field(default_factory=dict)
     executables: set[str] = field(default_factory=set)
     left_out: list[str] = field(default_factory=list)
-    locked_name: str = ""
 
     @property
     def name(self) -> str:
-        """The folder to install it in. One that a lock names by the ASCII letters alone keeps that name."""
-        in_ascii = re.sub(r"[^a-z0-9._]+", "-", self.names[0].lower()).strip(".-")[:LONGEST_FOLDER_NAME]
-        if self.locked_name and self.locked_name == in_ascii:
-            return self.locked_name
         return folder_name(self.names[0])
 
     @property
@@ -60,7 +54,6 @@ class Bundle:
 class Locked(Protocol):
     """What the lock knows of a skill that is being updated or restored."""
 
-    name: str
     commit: str
     files: dict[str, str]
 
@@ -205,7 +198,6 @@ class _Request:
             files={path: member.read() for path, member in contents.files.items()},
             executables={path for path, member in contents.files.items() if member.is_executable},
             left_out=contents.left_out,
-            locked_name=self.locked.name if self.locked else "",
         )
 
 

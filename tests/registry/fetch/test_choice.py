@@ -17,8 +17,8 @@ def copies(*folders, name="x"):
     return {f"{folder}/SKILL.md": skill_text(name, HELM, body=f"From {folder}.") for folder in folders}
 
 
-def locked(bundle, name=None):
-    return SimpleNamespace(name=name or bundle.name, commit=bundle.commit, files=bundle.hashes)
+def locked(bundle):
+    return SimpleNamespace(commit=bundle.commit, files=bundle.hashes)
 
 
 def test_a_name_in_any_script_gets_its_own_skill_and_no_other(github, get):
@@ -96,18 +96,18 @@ def test_an_update_follows_a_skill_that_moved_but_not_to_a_namesake(github, get)
         get("o/r/skills/x@x", locked=entry)
 
 
-def test_a_lock_with_no_path_and_an_ascii_name_restores_and_updates(github, get):
+def test_a_lock_with_no_path_restores_and_updates(github, get):
     files = copies("app/x", "web/x", name="pdf处理")
     github.push("o/r", files)
     first = get("o/r/web/x")
-    entry = locked(first, name="pdf")
+    entry = locked(first)
     github.push("o/r", files | {"web/x/SKILL.md": skill_text("pdf处理", "Changed.")})
 
     restored = get("o/r@pdf处理", commit=entry.commit, locked=entry)
     updated = get("o/r@pdf处理", locked=entry)
 
-    assert (restored.name, restored.hash) == ("pdf", first.hash)
-    assert (updated.name, updated.skill.description) == ("pdf", "Changed.")
+    assert restored.hash == first.hash
+    assert updated.skill.description == "Changed."
 
 
 def test_a_sources_names_are_quoted_and_bounded(github, get):

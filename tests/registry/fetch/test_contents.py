@@ -76,7 +76,7 @@ def test_a_submodule_comes_at_its_pinned_commit_and_under_the_policy(github, get
         get("o/r", denial=lambda package: f"{package} is denied" if package.path == "other/lib" else "")
     without = get("o/r", denial=None)
     assert without.left_out == ["lib", "private"]
-    entry = SimpleNamespace(name=without.name, commit=commit, files=without.hashes)
+    entry = SimpleNamespace(commit=commit, files=without.hashes)
     assert get("o/r", commit=commit, locked=entry).hash == without.hash
 
 
@@ -109,7 +109,7 @@ def test_a_local_folder_comes_without_what_git_ignores(box, github, get):
     own_rules = {".gitignore": "*.log\nout/\n"}
     plain = fill(box.project / "plain", package() | junk | own_rules)
     assert added(get("./plain")) == own_rules
-    entry = SimpleNamespace(name="helm-chart", commit="", files={".env": ""})
+    entry = SimpleNamespace(commit="", files={".env": ""})
     assert added(get(str(plain), locked=entry)) == own_rules | {".env": "KEY=1"}
 
     github.push("o/r", package(under="x/") | {"x/tracked.log": "Kept."})
