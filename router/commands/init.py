@@ -2,33 +2,47 @@
 
 import os
 import shutil
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
 import click
 
 from router.commands.common import current_library, current_rows, json_option, report
+from router.commands.sync import synced
 from router.doctor.host_settings import obstacles
+from router.doctor.new_skills import review_newcomers
 from router.errors import UserError
 from router.hosts import AGENTS, agent_named
 from router.hosts.agent import Agent
+from router.index.build.builder import builder_lock
+from router.index.changes import Changes
+from router.index.library import Library
+from router.learning.history import History
+from router.learning.lessons import untaught, untaught_line
+from router.registry import journal
+from router.registry.find import protocol
+from router.registry.find.row_index import copies
+from router.registry.policy import Policy, read_policy
 from router.setup import block
+from router.setup.edits import Edit, Plan, carry_out
 from router.setup.hook_file import is_set_up
 from router.setup.hosts import setup_of
-from router.storage.files import check_writable, remove
+from router.setup.installations import other_installations
+from router.setup.plan import plan_install
+from router.setup.record import Installation, Record, read_record
+from router.setup.removal import plan_uninstall
+from router.storage import contents
 from router.storage.home import home
-from router.text import count
+from router.text import count, shell_line
 
-if TYPE_CHECKING:
-    from router.setup.plan import Edit
+_MOST_NAMED = 8
 
 
-# Everything that the router keeps in its home.
-STORED = """
-    cache/backgrounds cache/bundled cache/conversations cache/indexes cache/reported cache/reviewed cache/searches
-    cache/shelves cache/slow-streak cache/slow-told cache/views hook.log hook.log.1 usage.tsv usage.tsv.1
-    config.yaml history.json learnt lexicon taught.json trusted.json
-    declined.json log.jsonl policy.yaml registry skills-lock.json
-""".split()
+@dataclass
+class _Outcome:
+    facts: dict[str, object]
+    lines: list[str]
 
 
 @click.command()
@@ -48,106 +62,126 @@ def init(
 
     Example: sm init --host codex --dry-run
     """
-    from router.hosts.own_files import FINDER
-    from router.registry.find import protocol
-    from router.setup.plan import other_installs, plan_install, plan_uninstall
-
     if purge and not uninstall:
         raise click.UsageError("--purge goes with --uninstall")
     host = agent_named(name)
+    outcome = _uninstall(host, project, purge, dry_run) if uninstall else _install(host, project, discover, dry_run)
+    report(as_json, outcome.facts, outcome.lines)
+
+
+def _install(host: Agent, in_project: bool, discover: bool | None, dry_run: bool) -> _Outcome:
+    make_plan = partial(plan_install, setup_of(host), in_project, discover, protocol.long_form(host.options))
+    outcome = _change_files(make_plan, dry_run, "Already installed: nothing to change.")
+    host = agent_named(host.name)  # The project may have gained its folder.
+    if dry_run:
+        entries = list(Changes(host).walk.entries.values())
+        preparation = []
+    else:
+        library = current_library(host)
+        entries = library.entries()
+        preparation = _prepare(host, library, bool(discover))
+    waiting = len(untaught(entries))
+    outcome.facts |= {"skills": len(entries), "untaught": waiting}
+    found = f"Found {count(len(entries), 'skill')}."
+    if entries:
+        found = f"{found} {host.spelled(untaught_line(waiting))}".strip()
+    outcome.lines += [found, *preparation, *_next_steps(host, dry_run), *_other_hosts(host)]
+    return outcome
+
+
+def _uninstall(host: Agent, in_project: bool, purge: bool, dry_run: bool) -> _Outcome:
     setup = setup_of(host)
-    remaining = [
-        f"It is still installed in {other.host.title}: "
-        f"sm init --host {other.host.name}{' --project' * scope} --uninstall"
-        for other, scope in (other_installs(setup, project) if uninstall else ())
-    ]
+    others = other_installations(setup.hook_file(in_project), host.project, read_record())
+    remaining = [_still_installed(other, host) for other in others]
     if purge and remaining:
-        raise UserError(
-            "\n".join(["--purge would delete data that is still in use. Nothing was changed.", *remaining])
-        )
-    finder = f"{setup.skills_folder(project)}/{FINDER}/SKILL.md"
-    discovery = {finder: (f"the {FINDER} skill", protocol.long_form(host.options))}
-    edits = (
-        plan_uninstall(setup, project, discovery)
-        if uninstall
-        else plan_install(setup, project, discovery, discover)
+        refusal = "--purge would delete data that is still in use. Nothing was changed."
+        raise UserError("\n".join([refusal, *remaining]))
+    policy = read_policy() if purge else None  # Now, so that a bad file stops everything.
+    outcome = _change_files(
+        partial(plan_uninstall, setup, in_project), dry_run, "Not installed here: nothing to remove."
     )
-    check_writable([edit.path for edit in edits])
-    for edit in [] if dry_run else edits:
-        edit.apply()
-    unchanged = "Not installed here: nothing to remove." if uninstall else "Already installed: nothing to change."
-    lines = [_line(edit, uninstall or not edit.content, dry_run) for edit in edits] or [unchanged]
-    facts: dict[str, object] = {"dry_run": dry_run, "changed": [edit.path for edit in edits]}
     if purge:
-        facts["purged"] = home()
-        lines.append(f"{'Would delete' if dry_run else 'Deleted'} the data in {home()}")
-        if not dry_run:
-            _purge()
-    elif uninstall and edits and not dry_run:
-        lines.append(f"Restart any open conversation. Your data is still in {home()}; --purge deletes it.")
-    elif not uninstall:
-        host = agent_named(name)  # The project may have gained its folder.
-        lines += _prepare(host, bool(discover), dry_run, facts)
-    report(as_json, facts, lines + (remaining if uninstall else _other_hosts(host)))
+        outcome.facts["purged"] = home()
+    if policy and not dry_run:
+        outcome.lines += _purge(policy)
+    elif purge:
+        outcome.lines.append(f"Would delete the data in {home()}")
+    elif outcome.facts["changed"] and not dry_run:
+        outcome.lines.append(f"Restart any open conversation. Your data is still in {home()}; --purge deletes it.")
+    outcome.lines += remaining
+    return outcome
 
 
-def _line(edit: "Edit", is_removal: bool, dry_run: bool) -> str:
-    verbs = ("Would remove", "Removed") if is_removal else ("Would write", "Wrote")
-    return f"{verbs[not dry_run]} {edit.what} {'from' if is_removal else 'to'} {edit.path}"
+def _change_files(make_plan: Callable[[Record], Plan], dry_run: bool, if_unchanged: str) -> _Outcome:
+    plan = make_plan(read_record()) if dry_run else carry_out(make_plan)
+    lines = [_described(edit, dry_run) for edit in plan.edits] or [if_unchanged]
+    return _Outcome({"dry_run": dry_run, "changed": [edit.path for edit in plan.edits]}, lines + plan.remarks)
 
 
-def _prepare(host: Agent, discover: bool, dry_run: bool, facts: dict[str, object]) -> list[str]:
-    """Does now what the first message should not have to, and says how things stand."""
-    from router.commands.sync import synced
-    from router.doctor.new_skills import review_newcomers
-    from router.index.changes import Changes
-    from router.learning.history import History
-    from router.learning.lessons import untaught, untaught_line
-    from router.registry.find.row_index import copies
+def _described(edit: Edit, dry_run: bool) -> str:
+    if edit.is_removal:
+        return f"{'Would remove' if dry_run else 'Removed'} {edit.what} from {edit.path}"
+    return f"{'Would write' if dry_run else 'Wrote'} {edit.what} to {edit.path}"
 
-    library = None if dry_run else current_library(host)
-    entries = library.entries() if library else list(Changes(host).walk.entries.values())
-    facts |= {"skills": len(entries), "untaught": (waiting := len(untaught(entries)))}
-    lines = [
-        f"Found {count(len(entries), 'skill')}. {host.spelled(untaught_line(waiting)) if entries else ''}".strip()
-    ]
-    if library:
-        review_newcomers(library, host.key)  # What is installed by now is not new.
-        if (history := History()).needs_key:
-            history.update()
-    if library and discover:
-        try:
-            lines += [] if copies() else synced("", host)[1]
-            current_rows("", library)
-        except UserError as error:
-            lines.append(f"Warning: {error}")
-        lines.append("Discovery is on: the model may run sm find, which can send a short phrase to the registry.")
-    setup = setup_of(host)
+
+def _prepare(host: Agent, library: Library, discover: bool) -> list[str]:
+    """Does now what the first message should not have to."""
+    review_newcomers(library, host.key)  # What is installed by now is not new.
+    history = History()
+    if history.needs_key:
+        history.update()
+    if not discover:
+        return []
+    lines = []
+    try:
+        if not copies():
+            lines += synced("", host)[1]
+        current_rows("", library)
+    except UserError as error:
+        lines.append(f"Warning: {error}")
+    return [*lines, "Discovery is on: the model may run sm find, which can send a short phrase to the registry."]
+
+
+def _next_steps(host: Agent, dry_run: bool) -> list[str]:
     if warnings := [f"Warning: {found.problem} ({found.path})" for found in obstacles(host)]:
-        return lines + warnings
+        return warnings
     if not block.is_on(host):
-        return [*lines, "Routing is off; sm on resumes it."]
-    return lines if dry_run else [*lines, setup.next_step]
+        return ["Routing is off; sm on resumes it."]
+    return [] if dry_run else [setup_of(host).next_step]
 
 
 def _other_hosts(host: Agent) -> list[str]:
-    return [
-        f"{other.title} is here too: sm init --host {other.name}"
-        for other in (agent_named(name) for name in AGENTS if name != host.name)
-        if not is_set_up(setup_of(other)) and (os.path.isdir(other.config) or shutil.which(other.name))
-    ]
+    lines = []
+    for other in map(agent_named, AGENTS):
+        is_here = os.path.isdir(other.config) or shutil.which(other.name)
+        if other.name != host.name and is_here and not is_set_up(setup_of(other)):
+            lines.append(f"{other.title} is here too: sm init --host {other.name}")
+    return lines
 
 
-def _purge() -> None:
-    """Deletes only what the router stores: $SM_HOME may have been pointed at a folder that holds more."""
-    from router.index.build.builder import builder_lock
+def _still_installed(installation: Installation, host: Agent) -> str:
+    other = agent_named(installation.host, installation.project)
+    scope = " --project" if installation.project else ""
+    command = f"sm init --host {other.name}{scope} --uninstall"
+    if installation.project not in ("", host.project):
+        command = f"{shell_line(['cd', installation.project])} && {command}"
+    if installation.hook_file != setup_of(other).hook_file(bool(installation.project)):
+        command += f", with {other.title}'s folder set to {os.path.dirname(installation.hook_file)}"
+    return f"It is still installed in {other.title}: {command}"
 
-    with builder_lock(wait=True):
-        for path in map(home, STORED):
-            if os.path.isdir(path) and not os.path.islink(path):
-                shutil.rmtree(path)
-            else:
-                remove(path)
-    for folder in (home("cache"), home()):
-        if os.path.isdir(folder) and not os.path.islink(folder) and not os.listdir(folder):
-            os.rmdir(folder)
+
+def _purge(policy: Policy) -> list[str]:
+    users_folders = read_record().folders_found
+    journal.erase(policy)
+    if os.path.isdir(home("cache")):
+        with builder_lock(wait=True):  # Or a builder would go on writing afterwards.
+            contents.delete_stored_files()
+    else:
+        contents.delete_stored_files()
+    contents.delete_empty_folders(kept=users_folders)
+    lines = [f"Deleted the data in {home()}"]
+    kept = sorted(os.listdir(home())) if os.path.isdir(home()) else []
+    if kept:
+        more = ", ..." if len(kept) > _MOST_NAMED else ""
+        lines.append(f"Kept what the router did not write: {', '.join(kept[:_MOST_NAMED])}{more}")
+    return lines

@@ -31,6 +31,7 @@ The `[skill-matcher]` note that comes with this message holds my turn. I typed: 
 class ClaudeSetup(HostSetup):
     host: Claude
     events = (("UserPromptSubmit", ""), ("SessionStart", ""), ("PostToolUse", "Skill"), ("ConfigChange", "skills"))
+    reads_bom = True
     next_step = "Start Claude Code and type a task; /sm shows the controls."
 
     def hook_file(self, in_project: bool) -> str:

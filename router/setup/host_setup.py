@@ -8,6 +8,7 @@ TIMEOUT_SECONDS = 5
 class HostSetup:
     events: tuple[tuple[str, str], ...] = ()  # Each event, and what it is limited to.
     has_comments = False  # Whether its JSON may hold them.
+    reads_bom = False  # Whether its JSON may open with a byte order mark.
     trusts_by_position = False  # Whether a hook that moves in its list needs a new review.
     next_step = ""
 
@@ -19,6 +20,10 @@ class HostSetup:
 
     def hook_file(self, in_project: bool) -> str:
         raise NotImplementedError
+
+    def scope(self, in_project: bool) -> str:
+        """The project's folder, or "" for the user's set-up."""
+        return self.host.project if in_project else ""
 
     def hook_files(self) -> list[str]:
         """All that it reads hooks from here, the user's first."""

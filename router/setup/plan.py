@@ -1,42 +1,35 @@
-"""Works out the file changes that install or uninstall the router, before any of them is made."""
+"""Works out the file changes that set the router up, before any of them is made."""
 
 import os
 import site
 import sys
-from dataclasses import dataclass
 
 from router.errors import UserError
 from router.hosts import AGENTS, agent_named
 from router.hosts.agent import Agent
-from router.hosts.own_files import OWN_NAMES, is_own_file
+from router.hosts.own_files import is_own_file
 from router.setup import block
-from router.setup.hook_file import registered_commands, registrations, with_hook
+from router.setup.block_edits import remove_block, write_block
+from router.setup.edits import Edit, Plan
+from router.setup.git import Checkout, checkout_of
+from router.setup.hook_file import registered_commands, write_hook
 from router.setup.host_setup import HostSetup
-from router.setup.hosts import setup_of
-from router.storage.files import read_or_empty, write_atomically
+from router.setup.ignore_file import ignore_file_in
+from router.setup.installations import (
+    adopt,
+    finder_file,
+    flag_file,
+    is_flag_of_any,
+    other_installations,
+    own_file_labels,
+    project_memory_file,
+    require_no_link_out,
+)
+from router.setup.record import Installation, Original, Record
 from router.system.processes import HOOK_MARK, LAUNCH, LAUNCHER
 from router.text import shell_line
 
 DISCOVER = "discover"
-# Folders that are made for one of the router's files, and go with it if nothing else is in them.
-_MADE_FOLDERS = ("commands", "agents", *OWN_NAMES)
-
-
-@dataclass
-class Edit:
-    path: str
-    what: str
-    content: bytes  # Empty to delete the file.
-
-    def apply(self) -> None:
-        if self.content or os.path.islink(self.path):
-            write_atomically(self.path, self.content or (b"{}\n" if self.path.endswith(".json") else b""))
-            return
-        os.remove(folder := self.path)
-        while os.path.basename(folder := os.path.dirname(folder)) in _MADE_FOLDERS:
-            if os.path.islink(folder) or os.listdir(folder):
-                break
-            os.rmdir(folder)
 
 
 def hook_command(host: str, discovers: bool) -> str:
@@ -44,8 +37,10 @@ def hook_command(host: str, discovers: bool) -> str:
     package_parent = os.path.dirname(os.path.dirname(LAUNCHER))
     installed = [*site.getsitepackages(), site.getusersitepackages()]
     folders = dict.fromkeys([package_parent, *(folder for folder in sys.path if folder in installed)])
-    run = shell_line([*LAUNCH, os.pathsep.join(folders), HOOK_MARK, host, *[DISCOVER] * discovers])
-    run = run.replace("$", "$''")  # Gemini CLI fills in $NAME even between single quotes.
+    words = [*LAUNCH, os.pathsep.join(folders), HOOK_MARK, host]
+    if discovers:
+        words.append(DISCOVER)
+    run = shell_line(words).replace("$", "$''")  # Gemini CLI fills in $NAME even between single quotes.
     complaint = '"$(date +%F\\ %T) the hook could not start (exit $?): reinstall skill-matcher and run sm init"'
     # Nothing is left to roll the log over, so this line replaces it.
     # With :- in place of :=, Gemini CLI would paste the value in, for the shell to parse again.
@@ -57,70 +52,128 @@ def discovers(command: str) -> bool:
     return f" {DISCOVER} ||" in command
 
 
-def plan_install(
-    setup: HostSetup, in_project: bool, discovery: dict[str, tuple[str, str]], discover: bool | None
-) -> list[Edit]:
-    """`discovery` is the files that go with --discover. If `discover` is None, it stays as it was."""
-    host, settings, files = setup.host, setup.hook_file(in_project), setup.own_files(in_project)
+def plan_install(setup: HostSetup, in_project: bool, discover: bool | None, finder: str, record: Record) -> Plan:
+    """`finder` is the skill that goes with --discover. If `discover` is None, it stays as it was."""
+    hook_file = setup.hook_file(in_project)
+    checkout = _usable_project(setup) if in_project else None
+    _require_no_rival(setup, in_project)
+    registered = registered_commands(hook_file, setup)
+    if discover is None:
+        discover = any(map(discovers, registered))
+    installation = _enter(setup, in_project, checkout, record, is_new=not registered)
+
+    edits = _own_file_edits(setup, in_project, finder if discover else None)
+    for edit in edits:
+        if edit.path not in installation.inherited and is_own_file(edit.path):
+            adopt(edit.path, setup, in_project, record)
+    plan = Plan(record)
+    edits += _block_edits(setup, installation, checkout, plan)
+    # Last, so that a run which stops halfway leaves no hook without its commands.
+    hook = write_hook(hook_file, setup, setup.hook(hook_command(setup.host.name, discover)))
+    if in_project:
+        plan.add(_kept_out_of_git(setup, checkout, hook, discover))
+    for edit in (*edits, hook):
+        is_teams = checkout and not edit.is_removal and checkout.tracks(edit.path)
+        if not is_teams and edit.path not in installation.inherited:
+            plan.add(edit)
+    return plan
+
+
+def _usable_project(setup: HostSetup) -> Checkout | None:
+    if os.path.realpath(setup.folder(True)) == os.path.realpath(setup.folder(False)):
+        raise UserError(
+            f"{setup.folder(True)} leads to your own settings, outside any project. "
+            "Run sm init without --project; nothing was changed."
+        )
+    require_no_link_out(setup)
+    return checkout_of(setup.folder(True))
+
+
+def _require_no_rival(setup: HostSetup, in_project: bool) -> None:
     for path in (setup.command_file(in_project), *setup.rivals(in_project)):
         if _is_foreign(path):
             raise UserError(
-                f"{path} already defines {host.sigil}sm. Rename it and run sm init again; nothing was changed."
+                f"{path} already defines {setup.host.sigil}sm. "
+                "Rename it and run sm init again; nothing was changed."
             )
-    if discover is None:
-        discover = any(map(discovers, registered_commands(settings, setup)))
-    memory = _memory_file(setup, in_project)
-    hook = setup.hook(hook_command(host.name, discover))
-    wanted = files | (discovery if discover else {})
-    return _changed(
-        Edit(settings, "the hooks", with_hook(settings, setup, hook)),
-        *(Edit(path, what, content.encode()) for path, (what, content) in wanted.items() if not _is_foreign(path)),
-        *_removals({} if discover else discovery),
-        Edit(memory, "the on/off block", block.with_block(memory, _starts_on(memory, host))),
-    )
 
 
-def plan_uninstall(setup: HostSetup, in_project: bool, discovery: dict[str, tuple[str, str]]) -> list[Edit]:
-    settings, memory = setup.hook_file(in_project), _memory_file(setup, in_project)
-    # People link one file of instructions to several hosts.
-    still_used = {os.path.realpath(_memory_file(*other)) for other in other_installs(setup, in_project)}
-    is_shared = os.path.realpath(memory) in still_used
-    return _changed(
-        Edit(settings, "the hooks", with_hook(settings, setup, None)),
-        *_removals(setup.own_files(in_project) | discovery),
-        *([] if is_shared else [Edit(memory, "the on/off block", block.without_block(memory))]),
-    )
+def _enter(
+    setup: HostSetup, in_project: bool, checkout: Checkout | None, record: Record, is_new: bool
+) -> Installation:
+    """The installation's entry in the record, which is added if need be."""
+    hook_file = setup.hook_file(in_project)
+    if known := record.installation_in(hook_file):
+        return known
+    installation = Installation(setup.host.name, setup.scope(in_project), hook_file)
+    if in_project and is_new and block.has_block(project_memory_file(setup)):
+        installation.inherited.append(project_memory_file(setup))
+    if checkout and is_new:
+        installation.inherited += filter(checkout.tracks, [*own_file_labels(setup, True), flag_file(setup, True)])
+    record.installations.append(installation)
+    return installation
 
 
-def other_installs(setup: HostSetup, in_project: bool) -> list[tuple[HostSetup, bool]]:
-    """Every host that is set up for the user or (with True) for this folder, but for the one given."""
-    found = []
-    for other in (setup_of(agent_named(name, setup.host.project)) for name in AGENTS):
-        files = dict(registrations(other)[0]).keys() - {setup.hook_file(in_project)}
-        scopes = {other.hook_file(scope): scope for scope in (True, False)}
-        found += [(other, scope) for path, scope in scopes.items() if path in files]
-    return found
+def _own_file_edits(setup: HostSetup, in_project: bool, finder: str | None) -> list[Edit]:
+    """A file of the user's that has one of these names stays."""
+    texts: dict[str, str | None] = {path: text for path, (_, text) in setup.own_files(in_project).items()}
+    texts[finder_file(setup, in_project)] = finder
+    edits = []
+    for path, what in own_file_labels(setup, in_project).items():
+        text = texts[path]
+        if _is_foreign(path):
+            continue
+        if text is None:
+            edits.append(Edit(path, what, None, is_removal=True))
+        else:
+            original = None if os.path.exists(path) else Original(existed=False)
+            edits.append(Edit(path, what, text.encode(), original=original))
+    return edits
 
 
-def _starts_on(memory: str, host: Agent) -> bool:
+def _block_edits(setup: HostSetup, installation: Installation, checkout: Checkout | None, plan: Plan) -> list[Edit]:
+    """A block that an earlier release left in the project's memory file moves out of it, unless it is shared."""
+    path = flag_file(setup, bool(installation.project))
+    is_on = _starts_on(path, setup.host)
+    memory = project_memory_file(setup)
+    if not installation.project or not block.has_block(memory) or memory in installation.inherited:
+        return [write_block(path, is_on)]
+    if checkout and block.marks(checkout.staged_content(memory), block.START):
+        plan.remarks.append(f"The block in {memory} is committed, so it stays. The router no longer needs it.")
+        return [write_block(path, is_on)]
+    if is_flag_of_any(memory, other_installations(installation.hook_file, installation.project, plan.record)):
+        return [write_block(path, is_on)]
+    return [write_block(path, is_on and block.is_on_in(memory)), remove_block(memory, plan.record)]
+
+
+def _kept_out_of_git(setup: HostSetup, checkout: Checkout | None, hook: Edit, discover: bool) -> Edit:
+    """The hook and the finder name this machine's paths, which must never be committed."""
+    own = list(setup.own_files(True))
+    if discover:
+        own.append(finder_file(setup, True))
+    paths = [hook.path, flag_file(setup, True), *(path for path in own if not _is_foreign(path))]
+    if not checkout:
+        return ignore_file_in(setup.folder(True)).add(paths)
+    if hook.changes_anything() and checkout.tracks(hook.path):
+        raise UserError(
+            f"{hook.path} is tracked by git, and the hook would put this machine's paths in it. "
+            f"Run sm init --host {setup.host.name} without --project, or stop tracking the file; "
+            "nothing was changed."
+        )
+    checkout.require_ignorable(hook.path)
+    if discover:
+        checkout.require_ignorable(finder_file(setup, True))
+    return checkout.exclude_file(setup.host.name, setup.host.project).add(paths)
+
+
+def _starts_on(path: str, host: Agent) -> bool:
     """`sm off` holds for a host that is set up afterwards too."""
-    if block.has_block(memory) or block.blocks(host):
-        return block.is_on_in(memory)
-    others = [path for name in AGENTS for path in block.blocks(agent_named(name, os.path.expanduser("~")))]
-    return not others or any(map(block.is_on_in, others))
-
-
-def _memory_file(setup: HostSetup, in_project: bool) -> str:
-    return f"{setup.host.project if in_project else setup.host.config}/{setup.host.memory_file}"
+    if block.has_block(path) or block.blocks(host):
+        return block.is_on_in(path)
+    others = [block.user_file(agent_named(name)) for name in AGENTS]
+    states = [block.is_on_in(other) for other in others if block.has_block(other)]
+    return not states or any(states)
 
 
 def _is_foreign(path: str) -> bool:
     return os.path.lexists(path) and not is_own_file(path)
-
-
-def _removals(files: dict[str, tuple[str, str]]) -> list[Edit]:
-    return [Edit(path, what, b"") for path, (what, _) in files.items() if is_own_file(path)]
-
-
-def _changed(*edits: Edit) -> list[Edit]:
-    return [edit for edit in edits if edit.content != read_or_empty(edit.path)]

@@ -4,8 +4,6 @@ import io
 import os
 import stat
 
-from router.errors import UserError
-
 
 def read_bounded(path: str, most_bytes: int) -> bytes:
     """Raises OSError, or ValueError with a cause that completes "FILE cannot be read: ..."."""
@@ -34,16 +32,6 @@ def read_or_empty(path: str) -> bytes:
         return b""
     with open(path, "rb") as file:
         return file.read()
-
-
-def check_writable(paths: list[str]) -> None:
-    """For a change to several files, which should not stop halfway."""
-    for path in paths:
-        folder = os.path.dirname(os.path.realpath(path))
-        while not os.path.exists(folder):
-            folder = os.path.dirname(folder)
-        if not os.access(folder, os.W_OK):
-            raise UserError(f"{path} cannot be written, since {folder} is read-only. Nothing was changed.")
 
 
 def write_atomically(path: str, content: bytes) -> None:

@@ -113,7 +113,7 @@ def test_a_project_install_leaves_the_users_files_alone(box):
     assert box.init("--project").say(ASK_CHANGELOG).skill == "changelog"
     box.say("/sm off")
 
-    assert "routing: off" in (box.project / "CLAUDE.md").read_text()
+    assert "routing: off" in (box.project / ".claude/rules/skill-matcher.md").read_text()
     assert files(box.config) == before
 
 
