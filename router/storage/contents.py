@@ -20,6 +20,7 @@ _OPENING_BYTES = 4096
 STORED: dict[str, dict[str, bytes]] = {
     "cache/backgrounds": {_HASHED: _ANY},
     "cache/conversations": {r"[0-9A-Za-z-]+": _ANY},
+    "cache/held": {_HASHED: _ANY},
     "cache/indexes": {_HASHED: _ANY},
     "cache/reported": {_HASHED: _ANY},
     "cache/reviewed": {_HASHED: _ANY, "known": _ANY},
