@@ -10,6 +10,7 @@ import json
 import os
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -19,16 +20,16 @@ from sklearn.linear_model import LogisticRegression
 from router.catalog.skill import parse_skill
 from router.hosts.roots import Roots
 from router.index.cache import open_after_building
+from router.index.library import Library
 from router.language.request import Request
 from router.language.rules import reason_for_silence
 from router.registry.find import confidence, weights
 from router.registry.find.phrase import normalised
 from router.registry.find.row_index import RowIndex
 from router.registry.find.row_indexing import current_row_index
-from router.registry.find.search import Search
-from router.scoring.curves import Candidate
-from router.scoring.match import Evidence, Match
-from router.scoring.query import Context, Query
+from router.registry.find.search import Search, decide
+from router.registry.policy import read_policy
+from router.scoring.match import Evidence
 from training.suites import Row, read_skills, read_suites
 from training.weights_file import write_weights
 
@@ -55,13 +56,13 @@ def examples(row_index: RowIndex, labelled: list[Row], unwanted: list[str]) -> t
     phrases, messages = [], []
     for case in labelled:
         labels = dict.fromkeys(case["deserved"], True) | dict.fromkeys(case["undeserved"], False)
-        query = Query(Request(case["phrase"]), Context(), row_index.library)
         for pkg, label in labels.items():
-            phrases.append(
-                (confidence.evidence(Candidate(Match(query, row_index.index.profile(numbers[pkg])), False)), label)
-            )
+            profile = row_index.index.profile(numbers[pkg])
+            phrases.append((confidence.phrase_evidence(case["phrase"], profile, row_index.library), label))
         for found, profile in confidence.finalists(Request(case["message"]), row_index.library):
-            messages += [(found, labels[pkg])] if (pkg := row_index.row_of(profile).pkg) in labels else []
+            pkg = row_index.row_of(profile).pkg
+            if pkg in labels:
+                messages.append((found, labels[pkg]))
     for request in filter(may_be_asked, map(Request, unwanted)):
         messages += [(found, False) for found, _ in confidence.finalists(request, row_index.library)]
     return phrases, messages
@@ -99,40 +100,40 @@ def report(title: str, asked: list[tuple[str, str]], labels: dict[str, bool]) ->
     )
 
 
+def report_phrases(wanted: list[str], check: Row, host: Roots, installed: Library, row_index: RowIndex) -> None:
+    policy = read_policy()
+    asked = []
+    for message in wanted:
+        if phrase := normalised(check["phrases"].get(mark(message, ""), "")):
+            result = decide(Search(phrase, host, installed, policy, []), row_index, is_offline=True)
+            asked.append((message, result.verdict.pkg))
+    report("sm find", asked, check["deserved"])
+
+
+def messages_in(suites: Iterable[Row], kinds: tuple[str, ...]) -> list[str]:
+    return [case["message"] for suite in suites for case in suite["cases"] if case["kind"] in kinds]
+
+
 def main(folder: Path, home: Path) -> None:
     write_registry(folder, home / "index.json")
     host = Roots([])
     installed = open_after_building(host)
     row_index = current_row_index([str(home / "index.json")], installed)
     suites = read_suites(folder)
-    unwanted = sorted(
-        {c["message"] for suite in suites.values() for c in suite["cases"] if c["kind"] in ("turn", "chat")}
-    )
+    unwanted = sorted(set(messages_in(suites.values(), ("turn", "chat"))))
     labelled = [json.loads(line) for line in (HERE / "offers.jsonl").read_text("utf-8").splitlines()]
     weights.PHRASE, weights.MESSAGE = map(fit, examples(row_index, labelled, unwanted[::2]))
     write_weights(Path(weights.__file__), "training/offers.py", PHRASE=weights.PHRASE, MESSAGE=weights.MESSAGE)
     check = json.loads((HERE / "offers_check.json").read_bytes())
-    wanted = [
-        c["message"]
-        for name, s in suites.items()
-        if name.startswith("everyday")
-        for c in s["cases"]
-        if c["kind"] == "wanted"
-    ]
+    wanted = messages_in([suite for name, suite in suites.items() if name.startswith("everyday")], ("wanted",))
     report("The hook", [(message, question(message, row_index)) for message in wanted], check["deserved"])
-    phrases = [(message, normalised(check["phrases"].get(mark(message, ""), ""))) for message in wanted]
-    verdicts = [
-        (message, Search(phrase, host, installed, row_index, []).decide(True))
-        for message, phrase in phrases
-        if phrase
-    ]
-    report("sm find", [(message, verdict.pkg) for message, verdict in verdicts], check["deserved"])
+    report_phrases(wanted, check, host, installed, row_index)
     for title, some in (("fitted", unwanted[::2]), ("held out", unwanted[1::2])):
-        print(
-            f"Turns and chat, {title}: {sum(bool(question(m, row_index)) for m in some)} questions in {len(some)}"
-        )
+        questions = sum(bool(question(message, row_index)) for message in some)
+        print(f"Turns and chat, {title}: {questions} questions in {len(some)}")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as os.environ["SM_HOME"]:
-        main(Path(sys.argv[1]), Path(os.environ["SM_HOME"]))
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["SM_HOME"] = scratch
+        main(Path(sys.argv[1]), Path(scratch))

@@ -2,17 +2,21 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
 from router.commands.common import current_library, current_rows, host_option, index_option, json_option, report
 from router.hosts.host import Host
-from router.registry.policy import DENY
-from router.text import shortened
+from router.registry import journal
+from router.registry.find.freshness import sync_if_old
+from router.registry.find.live import expire_answers
+from router.registry.find.phrase import MOST_WORDS, normalised
+from router.registry.find.search import LONGEST_SHOWN, Hit, Search, decide
+from router.registry.find.verdict import OUTAGE, Verdict
+from router.registry.policy import DENY, read_policy
+from router.text import quoted
 
-if TYPE_CHECKING:
-    from router.registry.find.search import Hit
+SHOWN = 5
 
 
 @click.command()
@@ -26,53 +30,72 @@ def find(words: tuple[str, ...], index: str, offline: bool, host: Host, as_json:
 
     Example: sm find "helm chart"
     """
-    from router.registry import journal
-    from router.registry.find.freshness import sync_if_old
-    from router.registry.find.phrase import normalised
-    from router.registry.find.search import SHOWN, Search
-
     phrase = normalised(" ".join(words))
     if not phrase:
         raise click.UsageError('give a phrase of 2 to 4 English words, such as "helm chart"')
-    options = [*(["--index", os.path.abspath(index)] if index else []), *host.options]
+    options = ["--index", os.path.abspath(index), *host.options] if index else host.options
+    policy = read_policy()
     installed = current_library(host)
     row_index = current_rows(index, installed)
-    search = Search(phrase, host, installed, row_index, options)
-    verdict = search.decide(offline)
-    journal.record(search.policy, "find", verdict.pkg, phrase, verdict.kind)
+    expire_answers()
+    result = decide(Search(phrase, host, installed, policy, options), row_index, offline)
+    verdict = result.verdict
+    journal.record(policy, "find", verdict.pkg, phrase, verdict.kind)
     if not index and not offline:
         sync_if_old()
-    shown = [hit for at, hit in enumerate(search.hits) if at < SHOWN or hit.offer.row.pkg == verdict.pkg]
-    notes = (
-        search.notes
-        if row_index.index.size or index
-        else ["No registry is synced; sm sync does that.", *search.notes]
-    )
-    lines = [line for hit in shown for line in _lines(hit)] + notes + [verdict.line]
-    facts: dict[str, object] = {
+    notes = []
+    if len(" ".join(words).split()) > MOST_WORDS:
+        notes.append(f"A phrase has at most {MOST_WORDS} words, so the search was for {quoted(phrase)}.")
+    if not index and not row_index.index.size:
+        notes.append("No registry is synced; sm sync does that.")
+    notes += result.notes
+    shown = [hit for at, hit in enumerate(result.hits) if at < SHOWN or hit.offer.row.pkg == verdict.pkg]
+    report(as_json, _facts(phrase, shown, notes, verdict), _lines(shown, notes, verdict))
+    sys.exit(verdict.kind == OUTAGE)
+
+
+def _lines(hits: list[Hit], notes: list[str], verdict: Verdict) -> list[str]:
+    lines = [line for hit in hits for line in _row_lines(hit)]
+    lines += [*notes, verdict.line]
+    if verdict.on_no:
+        lines.append(f"On no run: {verdict.on_no}")
+    return lines
+
+
+def _row_lines(hit: Hit) -> list[str]:
+    row = hit.offer.row
+    facts = hit.offer.facts
+    if hit.relevance is not None:
+        facts += f", relevance {hit.relevance:.2f}"
+    if hit.offer.decision == DENY:
+        facts += ", denied"
+    # Quoted and indented, so that no description can pass for the deciding line.
+    description = quoted(row.description, LONGEST_SHOWN) if row.is_described else "(no description)"
+    return [f"- {hit.offer.quoted_pkg} ({facts})", f"    {description}"]
+
+
+def _facts(phrase: str, hits: list[Hit], notes: list[str], verdict: Verdict) -> dict[str, object]:
+    return {
         "phrase": phrase,
-        "rows": list(map(_facts, shown)),
+        "rows": [_row_facts(hit) for hit in hits],
         "notes": notes,
         "decision": verdict.kind,
+        "line": verdict.line,
+        "pkg": verdict.pkg or None,
+        "command": verdict.command or None,
+        "on_no": verdict.on_no or None,
     }
-    facts |= {"line": verdict.line, **{key: vars(verdict)[key] or None for key in ("pkg", "command", "on_no")}}
-    report(as_json, facts, lines + ([f"On no run: {verdict.on_no}"] if verdict.on_no else []))
-    sys.exit(verdict.kind == "outage")
 
 
-def _lines(hit: "Hit") -> list[str]:
-    row = hit.offer.row
-    relevance = "" if hit.relevance is None else f", relevance {hit.relevance:.2f}"
-    denied = ", denied" if hit.offer.decision == DENY else ""
-    # Quoted and indented, so that no description can pass for the deciding line.
-    description = f'"{shortened(row.description, 200)}"' if row.is_described else "(no description)"
-    return [f"- {row.pkg} ({hit.offer.facts}{relevance}{denied})", f"    {description}"]
-
-
-def _facts(hit: "Hit") -> dict[str, object]:
+def _row_facts(hit: Hit) -> dict[str, object]:
     row = hit.offer.row
     return {
-        **{key: vars(row)[key] for key in ("pkg", "name", "description", "installs", "estimated", "scan")},
+        "pkg": row.pkg,
+        "name": row.name,
+        "description": row.description,
+        "installs": row.installs,
+        "estimated": row.estimated,
+        "scan": row.scan,
         "publisher": hit.offer.package.publisher,
         "relevance": None if hit.relevance is None else round(hit.relevance, 3),
         "confidence": round(hit.confidence, 2),

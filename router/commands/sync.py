@@ -7,6 +7,9 @@ import click
 from router.commands.common import current_library, current_rows, host_option, json_option, report
 from router.errors import UserError
 from router.hosts.host import Host
+from router.registry.addresses import Addresses
+from router.registry.find.freshness import note_sync
+from router.registry.find.sync import sync as copy_all
 from router.text import count
 
 
@@ -25,21 +28,14 @@ def sync(index: str, host: Host, as_json: bool) -> None:
 
 
 def synced(index: str, host: Host) -> tuple[dict[str, object], list[str]]:
-    from router.registry.addresses import Addresses
-    from router.registry.find import freshness
-    from router.registry.find.sync import sync as copy_all
-
+    """What to report, as JSON and as lines."""
     addresses = Addresses()
-    results = list(
-        copy_all(index or addresses.index, addresses.sources)
-    )  # Drops a source that is no longer listed.
-    if not results:
+    outcome = copy_all(index or addresses.index, addresses.sources)
+    if not outcome.copied and not outcome.failures:
         raise UserError("There is nothing to sync: index_url is off, and config.yaml lists no sources.")
-    copied = {address: result for address, result in results if isinstance(result, int)}
-    failed = [str(result) for _, result in results if isinstance(result, UserError)]
-    if copied:
-        freshness.note_sync(follows_settings=not index)
+    if outcome.copied:
+        note_sync(follows_settings=not index)
         current_rows("", current_library(host))
-    lines = [f"Synced {count(rows, 'skill')} from {address}" for address, rows in copied.items()]
-    lines += [f"Sync failed: {problem}. Any older copy is kept." for problem in failed]
-    return {"synced": copied, "failed": failed}, lines
+    lines = [f"Synced {count(rows, 'skill')} from {address}" for address, rows in outcome.copied.items()]
+    lines += [f"Sync failed: {problem}. Any older copy is kept." for problem in outcome.failures]
+    return {"synced": outcome.copied, "failed": outcome.failures}, lines

@@ -1,64 +1,65 @@
 """Has the model ask about a registry's skill, for a task that nothing installed covers. No network is used."""
 
-from router.errors import UserError
 from router.hook.replies import Reply
 from router.hook.turn import Turn
 from router.language.request import Request
 from router.registry.find.confidence import best_for_message
-from router.registry.find.row_index import copies, open_row_index
-from router.registry.package import folder_name
-from router.registry.row import Row
-from router.scoring.query import Query
+from router.registry.find.row_index import RowIndex, copies, open_row_index
+from router.scoring.query import Context, Query
 from router.scoring.recurrence import Task, goes_on_with, task_of
+from router.system.processes import start_builder
 
 MOST_QUESTIONS = 3
 
 
 def suggest_package(request: Request, query: Query, turn: Turn) -> Reply | None:
+    """Call for a message that no skill covers, once the turn has remembered it."""
     conversation = turn.conversation
-    if len(conversation.asked) >= MOST_QUESTIONS or not (files := copies()):
+    files = copies()
+    if not files or len(conversation.asked) >= MOST_QUESTIONS:
         return None
-    if not (row_index := open_row_index(files, turn.library)):
-        from router.system.processes import start_builder
-
+    row_index = open_row_index(files, turn.library)
+    if not row_index:
         start_builder([*turn.host.arguments, "shelf"])
         return None
-    rows = [row_index.row_of(profile) for _, profile in best_for_message(request, row_index.library)]
-    if not (rows := [row for row in rows if row.is_described]):
+    likely = [row_index.row_of(profile) for _, profile in best_for_message(request, row_index.library)]
+    rows = [row for row in likely if row.is_described]
+    if not rows:
         return None
-    # A task goes on over several messages, and each may find another row.
-    task, names = task_of(request, query, turn.gate.past_use.hash), {row.name for row in rows}
-    if any(
-        names & earlier_names or goes_on_with(Task(**earlier), task)
-        for earlier, earlier_names in conversation.asked
-    ):
+    names = {row.name for row in rows}
+    task = task_of(request, query, turn.gate.past_use.hash)
+    if _was_asked_about(task, names, row_index, turn):
         return None
-    from router.registry import journal
-    from router.registry.declines import declined
-    from router.registry.find.offer import Offer
-    from router.registry.find.protocol import question_note
-    from router.registry.policy import DENY, Policy
+    # The policy and the log take longer to load than a message does to route, and few messages get this far.
+    from router.registry.find.question import put_question
 
-    try:
-        policy, hidden = Policy(), declined()
-    except UserError:
-        return None  # sm doctor names the damaged file.
-    offers = [Offer(row, policy, _phrase(row), turn.host.options) for row in rows]
-    # After a no, the next-best row for the same task would be nagging.
-    if any(
-        offer.package.identity in hidden or turn.library.find(folder_name(offer.package.skill)) for offer in offers
-    ):
+    question = put_question(rows, turn.library, turn.host.options)
+    if not question:
         return None
-    if not (offer := next((offer for offer in offers if offer.decision != DENY), None)):
-        return None
-    conversation.asked.append((vars(task), names))
-    journal.record(policy, "question", offer.row.pkg, outcome="hook")
-    return Reply(
-        f"No installed skill fits; the registry has {offer.row.pkg}.",
-        question_note(offer) + turn.host.about_commands,
-    )
+    # There are pending terms only where there is a key. A hash without one gives its word away.
+    may_keep_task = turn.learns and bool(conversation.pending_terms)
+    conversation.asked.append((vars(task) if may_keep_task else {}, names))
+    notice, note = question
+    return Reply(notice, note + turn.host.about_commands)
 
 
-def _phrase(row: Row) -> str:
-    """From `pkg`, which was checked: a row's name is anybody's text, and this goes into a command."""
-    return row.pkg.rpartition("@")[2].replace("-", " ")[:60]
+def _was_asked_about(task: Task, names: set[str], row_index: RowIndex, turn: Turn) -> bool:
+    """A task goes on over several messages, and each may find another row."""
+    for stored, earlier_names in turn.conversation.asked:
+        if names & earlier_names:
+            return True
+        earlier = [Task(**stored)] if stored else _tasks_of_rows(earlier_names, row_index, turn)
+        if any(goes_on_with(one, task) for one in earlier):
+            return True
+    return False
+
+
+def _tasks_of_rows(names: set[str], row_index: RowIndex, turn: Turn) -> list[Task]:
+    """Where nothing of a message was kept, the rows that it found say what its task was."""
+    tasks = []
+    for name in names:
+        for number in row_index.index.spelled(name.lower())[:1]:
+            request = Request(f"{name}. {row_index.row(number).description}")
+            query = Query(request, Context(), turn.library)
+            tasks.append(task_of(request, query, turn.gate.past_use.hash))
+    return tasks

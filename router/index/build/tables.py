@@ -2,7 +2,7 @@
 
 import marshal
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,18 +12,28 @@ from scipy.sparse import csr_array
 from router.language.spelling import near_keys
 from router.storage.files import remove
 
+LONGEST_SPELLED = 25
+
 Sections = dict[str, NDArray[Any]]
 
 
 def write_tables(path: str, sections: Sections) -> None:
     """The file appears whole or not at all."""
-    draft, contents = f"{path}.draft", {}
+    write_blocks(path, {name: [values] for name, values in sections.items()})
+
+
+def write_blocks(path: str, sections: Mapping[str, Iterable[NDArray[Any]]]) -> None:
+    """As write_tables, for sections that come a block at a time."""
+    draft = f"{path}.draft"
+    contents = {}
     try:
         with open(draft, "wb") as file:
-            for name, values in sections.items():
+            for name, blocks in sections.items():
                 file.write(bytes(-file.tell() % 8))
-                contents[name] = values.dtype.char, file.tell(), file.tell() + values.nbytes
-                file.write(values.ravel().data)
+                start = file.tell()
+                for block in blocks:
+                    file.write(block.ravel().data)
+                    contents[name] = block.dtype.char, start, file.tell()
             file.write(marshal.dumps(contents) + file.tell().to_bytes(8))
             file.flush()
             os.fsync(file.fileno())
@@ -51,7 +61,8 @@ def posting_sections(
     strengths = np.ceil(np.minimum(columns.data * scale, 255)).astype(np.uint8)
     order = np.argsort(np.repeat(np.arange(len(sizes)) * 256, sizes) + (255 - strengths), kind="stable")
     order = order[np.arange(len(order)) - np.repeat(columns.indptr[:-1], sizes) < most]
-    ends = np.cumsum(kept := np.minimum(sizes, most))
+    kept = np.minimum(sizes, most)
+    ends = np.cumsum(kept)
     return {
         f"{name}.keys": keys.astype(np.uint32),
         f"{name}.facts": np.column_stack([counts[0], counts[-1], ends - kept, ends]).astype(np.uint32),
@@ -62,6 +73,16 @@ def posting_sections(
 
 def spelling_sections(words: set[str]) -> Sections:
     """For router/language/spelling.py: the words that a typo may stand for."""
-    listed = sorted(word for word in words if 3 < len(word) <= 25 and word.isalpha() and word.isascii())
-    near = np.unique(np.fromiter((key for word in listed for key in near_keys(word)), np.uint32))
-    return {"spelling.words": np.frombuffer(" ".join(listed).encode(), np.uint8), "spelling.near": near}
+    listed = correctable(words)
+    return {
+        "spelling.words": np.frombuffer(" ".join(listed).encode(), np.uint8),
+        "spelling.near": keys_near(listed),
+    }
+
+
+def correctable(words: set[str]) -> list[str]:
+    return sorted(word for word in words if 3 < len(word) <= LONGEST_SPELLED and word.isalpha() and word.isascii())
+
+
+def keys_near(words: Iterable[str]) -> NDArray[np.uint32]:
+    return np.unique(np.fromiter((key for word in words for key in near_keys(word)), np.uint32))

@@ -55,14 +55,16 @@ def evidence(candidate: Candidate) -> Evidence:
 
 
 def chance(found: Evidence, curve: dict[str, float]) -> float:
-    return 1 / (
-        1 + exp(min(50, -curve["bias"] - sum([curve.get(name, 0) * value for name, value in found.items()])))
-    )
+    log_odds = curve["bias"] + sum([curve.get(name, 0) * value for name, value in found.items()])
+    return 1 / (1 + exp(min(50, -log_odds)))
 
 
-def confidences(phrase: str, profiles: list[Profile], library: Library) -> list[float]:
-    query = Query(Request(phrase), Context(), library) if profiles else None
-    return [chance(evidence(Candidate(Match(query, p), False)), weights.PHRASE) if query else 0 for p in profiles]
+def phrase_evidence(phrase: str, profile: Profile, library: Library) -> Evidence:
+    return evidence(Candidate(Match(Query(Request(phrase), Context(), library), profile), False))
+
+
+def confidence_in(phrase: str, profile: Profile, library: Library) -> float:
+    return chance(phrase_evidence(phrase, profile, library), weights.PHRASE)
 
 
 def finalists(request: Request, library: Library) -> list[tuple[Evidence, Profile]]:

@@ -23,6 +23,7 @@ def note_sync(follows_settings: bool) -> None:
 
 
 def sync_if_old() -> None:
-    if os.access(mark := home(*_MARK), os.W_OK) and time.time() - os.path.getmtime(mark) > FRESH_SECONDS:
+    mark = home(*_MARK)
+    if os.access(mark, os.W_OK) and time.time() - os.path.getmtime(mark) > FRESH_SECONDS:
         os.utime(mark)
         start_detached([sys.executable, "-P", "-m", "router", "sync"])

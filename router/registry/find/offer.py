@@ -1,38 +1,59 @@
-"""A row put to the user: the question, and the commands for each answer."""
+"""A row put to the user: what is said of it, and the commands for each answer."""
 
-from router.registry.package import parse_name
+from dataclasses import dataclass
+
+from router.registry.package import Package, parse_name
 from router.registry.policy import AUTO, Policy
 from router.registry.row import Row
 from router.system.processes import sm_command
+from router.text import quoted
+
+MOST_FINDINGS_SHOWN = 3
 
 
+@dataclass(frozen=True)
 class Offer:
-    def __init__(self, row: Row, policy: Policy, phrase: str, options: list[str]) -> None:
-        """`options` are what `sm install` needs in order to see the same host and rows."""
-        self.row = row
-        self.package = parse_name(row.pkg)
-        self.decision, self.reason = policy.rule(self.package, row, row.scan, row.advisories)
-        self._matched, self._options = ["--matched", phrase], options
+    row: Row
+    package: Package
+    decision: str
+    reason: str  # Safe to show.
+    phrase: str
+    options: list[str]  # What `sm install` needs in order to see the same host and rows.
 
     @property
-    def verdict(self) -> str:
-        advisories = len(self.row.advisories)
-        scan = "unscanned" if self.row.scan == "unknown" else f"scan {self.row.scan}"
-        return scan + (f", {advisories} advisor{'y' if advisories == 1 else 'ies'}" if advisories else "")
+    def quoted_pkg(self) -> str:
+        return quoted(self.row.pkg)
+
+    @property
+    def origin(self) -> str:
+        return f"publisher {quoted(self.package.publisher)}, {self.row.popularity}"
 
     @property
     def facts(self) -> str:
-        return f"publisher {self.package.publisher}, {self.row.popularity}, {self.verdict}"
+        scan = "unscanned" if self.row.scan == "unknown" else f"scan {self.row.scan}"
+        advisories = len(self.row.advisories)
+        if not advisories:
+            return f"{self.origin}, {scan}"
+        return f"{self.origin}, {scan}, {advisories} {'advisory' if advisories == 1 else 'advisories'}"
 
     @property
     def on_yes(self) -> str:
         # The question came before the fetch, so the yes does not cover what the scan may turn up.
         answer = [] if self.decision == AUTO else ["--force", "--expect", "clean"]
-        return sm_command("install", self.row.pkg, *answer, *self._matched, *self._options)
+        return sm_command("install", self.row.pkg, *answer, "--matched", self.phrase, *self.options)
 
     @property
     def on_no(self) -> str:
-        return decline_command(self.row.pkg, self._matched[1])
+        return decline_command(self.row.pkg, self.phrase)
+
+
+def offer_of(row: Row, policy: Policy, phrase: str, options: list[str]) -> Offer:
+    package = parse_name(row.pkg)
+    decision, reason = policy.rule(package, row, row.scan, row.advisories)
+    if row.scan == "dirty" and not policy.denial(package):
+        findings = "; ".join(map(quoted, row.findings[:MOST_FINDINGS_SHOWN]))
+        reason = f"the registry's scan is dirty ({findings or 'no reason given'})"
+    return Offer(row, package, decision, reason, phrase, options)
 
 
 def decline_command(pkg: str, phrase: str) -> str:

@@ -5,11 +5,14 @@ from router.errors import UserError
 from router.index.library import Library
 from router.index.store import Index
 from router.registry.declines import declined, key_for
-from router.registry.find.confidence import FOR_A_PHRASE, confidences
-from router.registry.package import is_registry_name, parse_name
+from router.registry.find.confidence import FOR_A_PHRASE, confidence_in
+from router.registry.find.names import is_plugin_name
+from router.registry.package import parse_name
 from router.registry.policy import Policy
-from router.registry.row import Row
+from router.registry.row import Row, parse_row
 
+# What a word of the phrase earns, by where it stands.
+IS_THE_NAME, IN_THE_NAME, IN_THE_DESCRIPTION = 10, 5, 1
 LEAST_POINTS = 5
 MOST_SCORED = 5
 
@@ -17,39 +20,43 @@ MOST_SCORED = 5
 def best_plugin(
     phrase: str, plugins: list[tuple[str, str, list[str]]], installed: Library, policy: Policy
 ) -> Row | None:
-    pointed = sorted(
-        (-_points(phrase, identifier, description), identifier, description, origins)
-        for identifier, description, origins in plugins
-    )
+    """Each plugin is its name@marketplace, its description, and the repositories behind it."""
     hidden = declined()
-    rows = [
-        Row({"name": identifier.partition("@")[0], "pkg": identifier, "description": description})
-        for points, identifier, description, origins in pointed
-        if -points >= LEAST_POINTS and is_registry_name(f"plugins/{identifier}") and " " not in identifier
-        if key_for(identifier) not in hidden and not any(_is_denied(o, identifier, policy) for o in origins)
-    ][:MOST_SCORED]
-    if not rows:
-        return None
+    candidates = []
+    for identifier, description, origins in plugins:
+        name = identifier.partition("@")[0]
+        points = sum(_points(word, name.lower(), description.lower()) for word in phrase.split() if len(word) > 2)
+        if points < LEAST_POINTS or not is_plugin_name(identifier) or key_for(identifier) in hidden:
+            continue
+        if not any(_is_denied(origin, name, policy) for origin in origins):
+            candidates.append((-points, identifier, name, description))
+    for _, identifier, name, description in sorted(candidates)[:MOST_SCORED]:
+        row = parse_row({"name": name, "pkg": identifier, "description": description})
+        if _confidence(phrase, row, installed) >= FOR_A_PHRASE:
+            return row
+    return None
+
+
+def _points(word: str, name: str, description: str) -> int:
+    if word == name:
+        return IS_THE_NAME
+    if word in name:
+        return IN_THE_NAME
+    return IN_THE_DESCRIPTION if word in description else 0
+
+
+def _is_denied(origin: str, name: str, policy: Policy) -> bool:
+    try:
+        return bool(policy.denial(parse_name(origin), (name,)))
+    except UserError:
+        return False
+
+
+def _confidence(phrase: str, row: Row, installed: Library) -> float:
+    # These load yaml, which a search that finds no plugin does not need.
     from router.catalog.skill import Skill
     from router.index.build.profiling import profile_of
 
-    entries = [Entry(row.name, "plugin", "", False, UNTAUGHT, ()) for row in rows]
-    profiles = [
-        profile_of(entry, Skill(row.description), installed.lexicon)
-        for entry, row in zip(entries, rows, strict=True)
-    ]
-    sure = confidences(phrase, profiles, Library(Index(), installed.lexicon, installed.view))
-    return next((row for row, confidence in zip(rows, sure, strict=True) if confidence >= FOR_A_PHRASE), None)
-
-
-def _points(phrase: str, identifier: str, description: str) -> int:
-    name, description = identifier.partition("@")[0].lower(), description.lower()
-    said = [word for word in phrase.split() if len(word) > 2]
-    return sum(10 if word == name else 5 if word in name else word in description for word in said)
-
-
-def _is_denied(origin: str, identifier: str, policy: Policy) -> bool:
-    try:
-        return bool(policy.denial(parse_name(origin), (identifier.partition("@")[0],)))
-    except UserError:
-        return False
+    entry = Entry(row.name, "plugin", "", False, UNTAUGHT, ())
+    profile = profile_of(entry, Skill(row.description), installed.lexicon)
+    return confidence_in(phrase, profile, Library(Index(), installed.lexicon, installed.view))

@@ -1,6 +1,5 @@
 """The registry rows on this machine, indexed as installed skills are, with counts for BM25 beside."""
 
-import marshal
 import os
 from math import log
 from zlib import crc32
@@ -11,23 +10,23 @@ from router.index.profile import Profile
 from router.index.store import Index
 from router.language.terms import key_of, stems, words
 from router.registry.package import parse_name
-from router.registry.row import Row
+from router.registry.row import Row, unpack_row
 from router.storage.home import home
 
 COPIES = "registry"
 MAIN_COPY = "index.json"
-# Raise this when a row_index's sections or a row's fields change.
-FORMAT = 1
+# Raise this when the index's sections, a row's fields or the rules for leaving a row out change.
+FORMAT = 2
 K1, B = 1.5, 0.75
 
 
 def copies(index_file: str = "") -> list[str]:
     """The files that rows come from: the synced index or the one given, and each well-known source's."""
     names = sorted(os.listdir(home(COPIES))) if os.path.isdir(home(COPIES)) else []
-    paths = [
-        home(COPIES, name) for name in names if name.endswith(".json") and not (index_file and name == MAIN_COPY)
-    ]
-    return [os.path.abspath(index_file), *paths] if index_file else paths
+    paths = [home(COPIES, name) for name in names if name.endswith(".json")]
+    if not index_file:
+        return paths
+    return [os.path.abspath(index_file), *(path for path in paths if path != home(COPIES, MAIN_COPY))]
 
 
 def row_index_path(files: list[str], installed: Library) -> str:
@@ -52,7 +51,7 @@ class RowIndex:
         self.library = Library(self.index, installed.lexicon, installed.view)
 
     def row(self, number: int) -> Row:
-        return Row.restored(marshal.loads(self.index.item("rows", number)))
+        return unpack_row(self.index.item("rows", number))
 
     def row_of(self, profile: Profile) -> Row:
         return self.row(profile.entry.stamp[0])
@@ -63,15 +62,15 @@ class RowIndex:
 
     def search(self, phrase: str, most: int) -> list[tuple[float, int]]:
         """Relevance and number of the best rows: BM25 over the sum of the phrase's idf, unseen terms included."""
-        from heapq import nsmallest
-
         damping = self.index.array("bm25.damping")
         scores: dict[int, float] = {}
-        so_far, whole = scores.get, 0.0
+        summed_idf = 0.0
         for stem in dict.fromkeys(stems(words(phrase))):
             holders, _, numbers, counts = self.index.postings("bm25", key_of(stem))
-            whole += (idf := log(1 + (self.index.size - holders + 0.5) / (holders + 0.5)))
+            idf = log(1 + (self.index.size - holders + 0.5) / (holders + 0.5))
+            summed_idf += idf
             for number, count in zip(numbers, counts, strict=True):
-                scores[number] = so_far(number, 0) + idf * count * (K1 + 1) / (count + damping[number])
+                scores[number] = scores.get(number, 0) + idf * count * (K1 + 1) / (count + damping[number])
         # Rows are stored in the order of `pkg`, and copies by their installs, so that settles ties.
-        return [(-score / whole, number) for score, number in nsmallest(most, [(-s, n) for n, s in scores.items()])]
+        best = sorted(sorted(scores), key=scores.__getitem__, reverse=True)[:most]
+        return [(scores[number] / summed_idf, number) for number in best]

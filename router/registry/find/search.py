@@ -1,152 +1,155 @@
 """`sm find`: ranks rows for a phrase, and comes to one decision. It never installs."""
 
-from router.catalog.entry import Entry
+from dataclasses import dataclass, replace
+
 from router.errors import UserError
 from router.hosts.host import Host
 from router.index.library import Library
+from router.index.profile import Profile
 from router.language.request import Request
+from router.registry.addresses import Addresses
 from router.registry.declines import declined
-from router.registry.find.confidence import FOR_A_PHRASE, confidences
-from router.registry.find.offer import Offer, decline_command
+from router.registry.find import live, verdict
+from router.registry.find.confidence import FOR_A_PHRASE, confidence_in
+from router.registry.find.offer import Offer, offer_of
+from router.registry.find.phrase import normalised
+from router.registry.find.plugins import best_plugin
 from router.registry.find.row_index import RowIndex
+from router.registry.find.verdict import Verdict
 from router.registry.install.lock import read_lock
 from router.registry.package import folder_name, parse_name
-from router.registry.policy import ASK, AUTO, DENY, Policy
+from router.registry.policy import ASK, DENY, Policy
 from router.registry.row import Row
 from router.scoring.bands import USE
 from router.scoring.query import Context
 from router.scoring.ranking import rank
-from router.system.processes import sm_command
+from router.text import quoted
 
 LEAST_RELEVANCE = 0.55
-SHOWN, CONSIDERED = 5, 15
+CONSIDERED = 15
+LONGEST_SHOWN = 200
+_DECLINED = "Packages that you declined are hidden."
 
 
+@dataclass(frozen=True)
+class Search:
+    phrase: str
+    host: Host
+    installed: Library
+    policy: Policy
+    options: list[str]  # What `sm install` needs in order to see the same host and rows.
+
+    def offer(self, row: Row) -> Offer:
+        return offer_of(row, self.policy, self.phrase, self.options)
+
+    def present(self, profile: Profile) -> Verdict:
+        return verdict.present(profile.entry, self.host.options)
+
+
+@dataclass(frozen=True)
 class Hit:
-    def __init__(self, offer: Offer, relevance: float | None, confidence: float) -> None:
-        self.offer = offer
-        self.relevance = relevance  # None for a live hit.
-        self.confidence = confidence
+    offer: Offer
+    relevance: float | None = None  # A live hit has none.
+    confidence: float = 0
 
     @property
     def is_relevant(self) -> bool:
         return (self.relevance or 0) >= LEAST_RELEVANCE
 
-
-class Verdict:
-    def __init__(self, kind: str, line: str, pkg: str = "", command: str = "", on_no: str = "") -> None:
-        self.kind = kind
-        self.line = line
-        self.pkg = pkg
-        self.command = command
-        self.on_no = on_no
+    @property
+    def fits(self) -> bool:
+        return self.is_relevant and self.confidence >= FOR_A_PHRASE and self.offer.row.is_described
 
 
-class Search:
-    def __init__(
-        self, phrase: str, host: Host, installed: Library, row_index: RowIndex, options: list[str]
-    ) -> None:
-        self.phrase, self.policy = phrase, Policy()
-        self._host, self._installed, self._options = host, installed, options
-        self._declined = declined()
-        self.notes: list[str] = []
-        found = [
-            (relevance, number, row_index.row(number)) for relevance, number in row_index.search(phrase, CONSIDERED)
-        ]
-        self._has_local_rows = bool(found)
-        unwanted = {row.wording for _, _, row in found if not self._is_wanted(row)}
-        found = [hit for hit in found if hit[2].wording not in unwanted]
-        sure = confidences(phrase, [row_index.index.profile(number) for _, number, _ in found], row_index.library)
-        self.hits = [self._hit(row, relevance, c) for (relevance, _, row), c in zip(found, sure, strict=True)]
-
-    def _hit(self, row: Row, relevance: float | None, confidence: float) -> Hit:
-        return Hit(Offer(row, self.policy, self.phrase, self._options), relevance, confidence)
-
-    def _is_wanted(self, row: Row) -> bool:
-        is_declined = parse_name(row.pkg).identity in self._declined
-        if is_declined and "Packages that you declined are hidden." not in self.notes:
-            self.notes.append("Packages that you declined are hidden.")
-        return not is_declined
-
-    def decide(self, is_offline: bool) -> Verdict:
-        verdict = self._present() or self._from_rows() or self._from_plugins()
-        if verdict:
-            return verdict
-        if refused := [hit for hit in self.hits if self._fits(hit) and hit.offer.decision == DENY]:
-            return _refusal(refused[0].offer)
-        if self.hits:
-            return Verdict("weak", "Weak matches only. Offer none of them, and go on with the task.")
-        return self._from_live_search(is_offline)
-
-    def _present(self) -> Verdict | None:
-        matched = [installed.name for installed in read_lock() if installed.matched == self.phrase]
-        named = filter(None, map(self._installed.find, [self.phrase.replace(" ", "-"), *matched]))
-        found = next(named, None)
-        if not found:
-            ranking = rank(Request(self.phrase), Context(), self._installed)[1]
-            found = ranking[0].profile if ranking and ranking[0].score >= USE else None
-        return self._already(found.entry) if found else None
-
-    def _already(self, entry: Entry) -> Verdict:
-        command = sm_command("read", entry.name, *self._host.options) if entry.path else ""
-        reading = f" To read it, run: {command}" if command else ""
-        return Verdict("present", f"Already present: {entry.name}. Use it.{reading}", command=command)
-
-    def _fits(self, hit: Hit) -> bool:
-        return hit.is_relevant and hit.confidence >= FOR_A_PHRASE and hit.offer.row.is_described
-
-    def _from_rows(self) -> Verdict | None:
-        for hit in self.hits:
-            offer, pkg = hit.offer, hit.offer.row.pkg
-            if hit.is_relevant and not offer.row.is_described and offer.decision != DENY:
-                self.notes.append(f"Stepped over {pkg}: it has no readable description.")
-            if not self._fits(hit) or offer.decision == DENY:
-                continue
-            if own := self._installed.find(folder_name(offer.package.skill)):
-                if confidences(self.phrase, [own], self._installed)[0] >= FOR_A_PHRASE:
-                    return self._already(own.entry)
-                self.notes.append(f"Stepped over {pkg}: an installed skill about something else has its name.")
-                continue
-            if offer.decision == AUTO:
-                line = f"Policy allows this without asking ({offer.reason}). If {pkg} fits, run: {offer.on_yes}"
-                return Verdict("auto", line, pkg, offer.on_yes)
-            line = f"Ask the user: Install {pkg} ({offer.facts})? yes/no. On yes run: {offer.on_yes}"
-            return Verdict("ask", line, pkg, offer.on_yes, offer.on_no)
-        return None
-
-    def _from_plugins(self) -> Verdict | None:
-        from router.registry.find.plugins import best_plugin
-
-        row = best_plugin(self.phrase, self._host.available_plugins(), self._installed, self.policy)
-        if not row:
-            return None
-        self.notes.append(f"Plugin {row.pkg}: {row.description[:200]}")
-        command = f"/plugin install {row.pkg}"
-        line = f"Plugin available: {row.pkg}. Ask the user, and only on a yes give them this to type: {command}"
-        return Verdict("plugin", line, row.pkg, command, decline_command(row.pkg, self.phrase))
-
-    def _from_live_search(self, is_offline: bool) -> Verdict:
-        from router.registry.addresses import Addresses
-        from router.registry.find import live
-
-        address = "" if is_offline or self._has_local_rows else Addresses().search
-        try:
-            rows = live.search(address, self.phrase) if address else []
-        except UserError as error:
-            return Verdict("outage", f"Registry did not answer: {error}. This is not a miss; try once more.")
-        self.hits = [self._hit(row, None, 0) for row in rows if self._is_wanted(row)]
-        offer = next((hit.offer for hit in self.hits if hit.offer.decision != DENY), None)
-        if not offer:
-            return _refusal(self.hits[0].offer) if self.hits else Verdict("none", "No skills found.")
-        if own := self._installed.find(folder_name(offer.package.skill)):
-            return self._already(own.entry)
-        offer.decision = ASK
-        about = f"publisher {offer.package.publisher}, {offer.row.popularity}, undescribed and unscanned"
-        line = f"live search found {offer.row.pkg}. Ask the user: Install {offer.row.pkg} ({about})? yes/no."
-        return Verdict("live", f"{line} On yes run: {offer.on_yes}", offer.row.pkg, offer.on_yes, offer.on_no)
+@dataclass(frozen=True)
+class Result:
+    verdict: Verdict
+    hits: list[Hit]
+    notes: list[str]
 
 
-def _refusal(offer: Offer) -> Verdict:
-    return Verdict(
-        "refused", f"Refused by policy: {offer.row.pkg}, because {offer.reason}. Do not offer it.", offer.row.pkg
-    )
+def decide(search: Search, row_index: RowIndex, is_offline: bool) -> Result:
+    ranked = row_index.search(search.phrase, CONSIDERED)
+    hits = _undeclined_hits(search, row_index, ranked)
+    notes = [_DECLINED] if len(hits) < len(ranked) else []
+    if own := _installed_skill(search):
+        return Result(search.present(own), hits, notes)
+    chosen, stepped_over = _choose_row(search, hits)
+    notes += stepped_over
+    if chosen:
+        return Result(chosen, hits, notes)
+    if plugin := best_plugin(search.phrase, search.host.available_plugins(), search.installed, search.policy):
+        notes.append(f"Plugin {quoted(plugin.pkg)}: {quoted(plugin.description, LONGEST_SHOWN)}")
+        return Result(verdict.plugin(plugin.pkg, search.phrase), hits, notes)
+    if denied := [hit for hit in hits if hit.fits and hit.offer.decision == DENY]:
+        return Result(verdict.refused(denied[0].offer), hits, notes)
+    if hits:
+        return Result(verdict.WEAK, hits, notes)
+    address = "" if is_offline or ranked else Addresses().search
+    return _search_live(search, address) if address else Result(verdict.NONE, [], notes)
+
+
+def _undeclined_hits(search: Search, row_index: RowIndex, ranked: list[tuple[float, int]]) -> list[Hit]:
+    """A no to one package covers its copies."""
+    hidden = declined()
+    rows = {number: row_index.row(number) for _, number in ranked}
+    unwanted = {row.wording for row in rows.values() if parse_name(row.pkg).identity in hidden}
+    hits = []
+    for relevance, number in ranked:
+        if rows[number].wording not in unwanted:
+            confidence = confidence_in(search.phrase, row_index.index.profile(number), row_index.library)
+            hits.append(Hit(search.offer(rows[number]), relevance, confidence))
+    return hits
+
+
+def _installed_skill(search: Search) -> Profile | None:
+    """One that has the phrase for its name, was installed for it, or would be used for it."""
+    matched = [locked.name for locked in read_lock() if normalised(locked.matched) == search.phrase]
+    for name in (search.phrase.replace(" ", "-"), *matched):
+        if found := search.installed.find(name):
+            return found
+    ranking = rank(Request(search.phrase), Context(), search.installed)[1]
+    return ranking[0].profile if ranking and ranking[0].score >= USE else None
+
+
+def _choose_row(search: Search, hits: list[Hit]) -> tuple[Verdict | None, list[str]]:
+    """The verdict on the first row that can be offered, and a note for each that was stepped over."""
+    notes = []
+    for hit in hits:
+        offer = hit.offer
+        if offer.decision == DENY:
+            continue
+        if hit.is_relevant and not offer.row.is_described:
+            notes.append(f"Stepped over {offer.quoted_pkg}: it has no readable description.")
+        if not hit.fits:
+            continue
+        namesake = search.installed.find(folder_name(offer.package.skill))
+        if not namesake:
+            return verdict.offered(offer), notes
+        if confidence_in(search.phrase, namesake, search.installed) >= FOR_A_PHRASE:
+            return search.present(namesake), notes
+        notes.append(f"Stepped over {offer.quoted_pkg}: an installed skill about something else has its name.")
+    return None, notes
+
+
+def _search_live(search: Search, address: str) -> Result:
+    try:
+        rows = live.search(address, search.phrase)
+    except UserError as error:
+        return Result(verdict.outage(str(error)), [], [])
+    hidden = declined()
+    offers = [offer for offer in map(search.offer, rows) if offer.package.identity not in hidden]
+    # A live hit is undescribed and unscanned, so no policy installs it unasked.
+    offers = [offer if offer.decision == DENY else replace(offer, decision=ASK) for offer in offers]
+    notes = [_DECLINED] if len(offers) < len(rows) else []
+    return Result(_choose_live(search, offers), [Hit(offer) for offer in offers], notes)
+
+
+def _choose_live(search: Search, offers: list[Offer]) -> Verdict:
+    if not offers:
+        return verdict.NONE
+    allowed = [offer for offer in offers if offer.decision != DENY]
+    if not allowed:
+        return verdict.refused(offers[0])
+    namesake = search.installed.find(folder_name(allowed[0].package.skill))
+    return search.present(namesake) if namesake else verdict.found_live(allowed[0])

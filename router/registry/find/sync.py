@@ -1,72 +1,122 @@
 """Copies the registry's index and the well-known sources to this machine. A failure keeps the old copy."""
 
+import io
 import json
 import os
-from collections.abc import Iterator
+from dataclasses import dataclass, field
 from zlib import crc32
 
 from router.errors import UserError
-from router.registry.find.index_file import SCHEMA, parse_index
+from router.registry.find.index_file import SCHEMA, read_rows
+from router.registry.find.names import is_site_name
 from router.registry.find.row_index import COPIES, MAIN_COPY, copies
+from router.registry.find.servers import quoting_failures, safe_label
 from router.registry.package import folder_name, parse_name
+from router.registry.row import LONGEST_DESCRIPTION
 from router.storage import documents
 from router.storage.files import remove, write_atomically
 from router.storage.home import home, private_path
 from router.storage.json_values import text
+from router.text import without_login
 
 SECONDS = 45
 
 
-def sync(index: str, sources: list[str]) -> Iterator[tuple[str, int | UserError]]:
-    """For each address, how many rows it gave, or why it gave none."""
-    wanted = {f"{crc32(source.encode()):08x}.json": source for source in sources}
-    for path in copies():
-        if os.path.basename(path) not in (MAIN_COPY, *wanted):
-            remove(path)
-    for name, address in (({MAIN_COPY: index} if index else {}) | wanted).items():
+@dataclass
+class Outcome:
+    copied: dict[str, int] = field(default_factory=dict)  # By address, without credentials: how many rows.
+    failures: list[str] = field(default_factory=list)
+
+
+def sync(index: str, sources: list[str]) -> Outcome:
+    """`index` is an address, a file, or "". The copy of a source that is no longer listed is dropped."""
+    _keep_only(sources)
+    outcome = Outcome()
+    copiers = [(_copy_site, source) for source in sources]
+    if index:
+        copiers.insert(0, (_copy_index, index))
+    for copy, address in copiers:
         try:
-            label, content = _index(address) if name == MAIN_COPY else _source(address)
-            rows = parse_index(content, label, is_ours=name != MAIN_COPY)
-            if name == MAIN_COPY and not rows and os.path.exists(home(COPIES, name)):
-                raise UserError(f"{label} lists no skills")
+            label, rows = copy(address)
+            outcome.copied[label] = rows
         except UserError as error:
-            yield address, error
-            continue
-        if documents.read_bytes(COPIES, name) != content:  # Rewriting it would mean indexing it again.
-            write_atomically(private_path(COPIES, name), content)
-        yield label, len(rows)
+            outcome.failures.append(str(error))
+    return outcome
 
 
-def _index(address: str) -> tuple[str, bytes]:
-    if "://" not in address:
-        try:
-            with open(os.path.expanduser(address), "rb") as file:
-                return address, file.read(documents.LARGEST_FILE + 1)
-        except OSError as error:
-            raise UserError(f"{address} cannot be read: {error.strerror}") from error
-    from router.registry.fetch.web import download, without_secrets
+def _keep_only(sources: list[str]) -> None:
+    for source in sources:
+        # Release 0.1 named a copy after the whole address, login and all.
+        if os.path.exists(earlier := home(COPIES, _file_name(source))):
+            os.replace(earlier, home(COPIES, _copy_name(source)))
+    wanted = {MAIN_COPY, *map(_copy_name, sources)}
+    for path in copies():
+        if os.path.basename(path) not in wanted:
+            remove(path)
 
-    label, found = without_secrets(address), download(address, documents.LARGEST_FILE, SECONDS)
+
+def _copy_name(source: str) -> str:
+    return _file_name(without_login(source))
+
+
+def _file_name(address: str) -> str:
+    return f"{crc32(address.encode()):08x}.json"
+
+
+def _copy_index(address: str) -> tuple[str, int]:
+    label, content = _downloaded(address) if "://" in address else _read_file(address)
+    rows = sum(1 for _ in read_rows(io.BytesIO(content), label))
+    if not rows and os.path.exists(home(COPIES, MAIN_COPY)):
+        raise UserError(f"{label} lists no skills")
+    _store(MAIN_COPY, content)
+    return label, rows
+
+
+def _downloaded(address: str) -> tuple[str, bytes]:
+    from router.registry.fetch.web import download  # It loads httpx, which a file does not need.
+
+    label = safe_label(address, "index_url")
+    with quoting_failures():
+        found = download(address, documents.LARGEST_FILE, SECONDS)
     if not found:
         raise UserError(f"{label} was not found")
     return label, found[0]
 
 
-def _source(address: str) -> tuple[str, bytes]:
-    from router.registry.fetch.well_known import open_site
+def _read_file(path: str) -> tuple[str, bytes]:
+    try:
+        with open(os.path.expanduser(path), "rb") as file:
+            return path, file.read(documents.LARGEST_FILE + 1)
+    except OSError as error:
+        # It may be a web address that lacks its scheme, with a login or a token in it.
+        label = "The index, taken for a file since it has no https://," if {"@", "?"} & set(path) else path
+        raise UserError(f"{label} cannot be read: {error.strerror}") from error
 
-    package = parse_name(address)
-    site = open_site(package) if package.kind == "site" else None
+
+def _copy_site(address: str) -> tuple[str, int]:
+    from router.registry.fetch.well_known import open_site  # It loads httpx, which a file does not need.
+
+    label = safe_label(address, "An entry of sources") if "://" in address or "@" in address else address
+    if "?" in address:
+        raise UserError(f"{label.partition('?')[0]} is listed with a query, which a site's address cannot have")
+    with quoting_failures():
+        # Without a final slash, TOKEN@host would read as place@skill.
+        package = parse_name(f"{address}/" if "@" in address else address)
+        site = open_site(package) if package.kind == "site" else None
     if not site:
         raise UserError(f"{package.source} has no well-known index of skills")
     place = package.source.removeprefix("https://")
-    rows = [
-        {
-            "name": name,
-            "source": place,
-            "pkg": f"{place}@{folder_name(name)}",
-            "description": text(skill.get("description")),
-        }
-        for name, skill in site.skills.items()
-    ]
-    return package.source, json.dumps({"schemaVersion": SCHEMA, "skills": rows}).encode()
+    rows = []
+    for name, skill in site.skills.items():
+        if is_site_name(pkg := f"{place}@{folder_name(name)}"):
+            description = text(skill.get("description"))[: 2 * LONGEST_DESCRIPTION]
+            rows.append({"name": name, "source": place, "pkg": pkg, "description": description})
+    if site.skills and not rows:
+        raise UserError(f"{package.source} lists no skill with a usable name")
+    _store(_copy_name(address), json.dumps({"schemaVersion": SCHEMA, "skills": rows}).encode())
+    return package.source, len(rows)
+
+
+def _store(name: str, content: bytes) -> None:
+    if documents.read_bytes(COPIES, name) != content:  # Rewriting it would mean indexing it again.
+        write_atomically(private_path(COPIES, name), content)

@@ -5,7 +5,7 @@ import json
 from tests.registry.world import ASK_HELM, HELM, PKG, index_of, package, policy, run_printed
 from tests.sandbox import ASK_CHANGELOG, SM, write
 
-NOTICE = f"No installed skill fits; the registry has {PKG}."
+NOTICE = f'No installed skill fits; the registry has "{PKG}".'
 ASK_INVOICES = "Reconcile these invoices against the bank statements"
 
 
@@ -20,8 +20,8 @@ def test_the_hook_asks_once_for_a_task_and_the_new_skill_routes(box, registry, g
     asked = box.say(ASK_HELM, "one")
     assert asked.notice == NOTICE
     about, how, on_yes, on_no, otherwise = asked.note.splitlines()
-    assert f"{PKG} (publisher acme, 1,200 installs, scan clean)" in about and about.endswith(f'"{HELM}"')
-    assert "AskUserQuestion if you have it (options `Install helm-chart` / `No`)" in how
+    assert f'"{PKG}" (publisher "acme", 1,200 installs, scan clean)' in about and about.endswith(f'"{HELM}"')
+    assert 'AskUserQuestion if you have it (options `Install "helm-chart"` / `No`)' in how
     assert (
         on_yes
         == f"On a clear yes run, as printed: {SM} install {PKG} --force --expect clean --matched 'helm chart'"
@@ -41,7 +41,7 @@ def test_the_hook_asks_once_for_a_task_and_the_new_skill_routes(box, registry, g
         assert box.say(message).raw == {}
     assert box.say(ASK_CHANGELOG).skill == "changelog"
     assert box.say("Write a reusable Terraform module with variables and outputs").notice.endswith(
-        "has infra/skills@terraform-modules."
+        'has "infra/skills@terraform-modules".'
     )
 
     for text in ("trust: {deny_publishers: [acme]}", "trust: ["):
