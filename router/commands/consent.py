@@ -12,8 +12,8 @@ from router.registry import journal
 from router.registry.install import held
 from router.registry.install.lock import Installed
 from router.registry.install.review import Review
-from router.registry.install.wording import one_line
 from router.registry.policy import AUTO, Policy
+from router.registry.wording import one_line
 from router.system.processes import sm_command
 from router.text import count, printable, quoted
 

@@ -29,9 +29,9 @@ from router.registry.install.lock import TO_DROP_EDITS, Installed, read_lock
 from router.registry.install.placing import has_room, place
 from router.registry.install.recovery import recover_interrupted
 from router.registry.install.review import review
-from router.registry.install.wording import some_of
 from router.registry.package import Package, parse_package
 from router.registry.policy import AUTO, Policy, read_policy
+from router.registry.wording import some_of
 from router.system.processes import sm_command
 
 

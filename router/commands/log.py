@@ -6,8 +6,8 @@ import click
 
 from router.commands.common import json_option, report
 from router.registry import journal
-from router.registry.install.wording import one_line
 from router.registry.policy import read_policy
+from router.registry.wording import one_line
 from router.storage.json_values import text
 from router.text import quoted
 

@@ -38,9 +38,9 @@ from router.registry.install.lock import TO_DROP_EDITS, Installed, in_other_host
 from router.registry.install.placing import place
 from router.registry.install.recovery import recover_interrupted
 from router.registry.install.review import Review, review
-from router.registry.install.wording import shown_path, some_of
 from router.registry.package import Package, parse_name
 from router.registry.policy import Policy, read_policy
+from router.registry.wording import shown_path, some_of
 from router.system.processes import sm_command
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 
 import yaml
@@ -11,13 +12,20 @@ from router.registry.package import parse_name
 from router.settings import LARGEST_FILE
 from router.storage.files import read_text
 from router.storage.yaml_text import read_nodes
-from router.text import truth_of
+from router.text import truth_of, without_login
 
 # A setting's name in a Policy is the last part of its key.
 KEYS = (
-    *("trust.allowlist", "trust.auto_install", "trust.deny_skills", "trust.deny_publishers"),
-    *("trust.auto_threshold.min_installs", "trust.auto_threshold.require_clean_scan"),
-    *("scan.deny_if_contains", "scan.max_archive_kb", "log.path", "log.retention_days"),
+    "trust.allowlist",
+    "trust.auto_install",
+    "trust.deny_skills",
+    "trust.deny_publishers",
+    "trust.auto_threshold.min_installs",
+    "trust.auto_threshold.require_clean_scan",
+    "scan.deny_if_contains",
+    "scan.max_archive_kb",
+    "log.path",
+    "log.retention_days",
 )
 _PUBLISHER = re.compile(r"[\w.:/@*~-]+", re.ASCII)
 _PACKAGE = re.compile(r"[\w.:/@*~%+#-]+(?:@\w[\w.: -]*)?", re.ASCII)  # A skill's name may hold spaces.
@@ -91,7 +99,7 @@ def _items(key: str, node: yaml.Node) -> list[str]:
 
 
 def _not_one(key: str, node: yaml.Node) -> ValueError:
-    return _fault(node, f"{node.value} is not one name; write {key} as a list, such as [one, another]")
+    return _fault(node, f"{_shown(node)} is not one name; write {key} as a list, such as [one, another]")
 
 
 def _item(key: str, node: yaml.Node) -> str:
@@ -104,11 +112,24 @@ def _item(key: str, node: yaml.Node) -> str:
         return text
     if "*" in text.strip().removesuffix("/*").removesuffix("@*"):
         raise _fault(node, f"{text} is a pattern, and {key} takes whole names")
-    if not (_PACKAGE if key == "trust.deny_skills" else _PUBLISHER).fullmatch(text.strip()):
-        raise _not_one(key, node)
     if key == "trust.deny_skills":
-        try:
-            parse_name(text.strip())
-        except UserError as error:
-            raise _fault(node, f"{text} is not a package, such as owner/repo@skill") from error
+        _check_package(key, node)
+    elif not _PUBLISHER.fullmatch(text.strip()):
+        raise _not_one(key, node)
     return text.strip()
+
+
+def _check_package(key: str, node: yaml.ScalarNode) -> None:
+    name = node.value.strip()
+    # A skill may be named in any script, and re's \w leaves out the vowel signs of many.
+    shape = "".join("a" if unicodedata.category(character)[0] in "LMN" else character for character in name)
+    if not _PACKAGE.fullmatch(shape):
+        raise _not_one(key, node)
+    try:
+        parse_name(name)
+    except UserError as error:
+        raise _fault(node, f"{_shown(node)} is not a package, such as owner/repo@skill") from error
+
+
+def _shown(node: yaml.Node) -> str:
+    return without_login(str(node.value))

@@ -64,11 +64,27 @@ def test_a_deny_list_holds_however_either_side_is_spelled(box, github):
 
     for key, entry, spec in cases:
         policy(box, f'trust:\n  allowlist: [acme]\n  auto_install: true\n  {key}: ["{entry}"]\n')
+        shown = PKG if "token" in entry else entry
         assert last_line(box.sm("install", spec, "--force", status=1)) == (
-            f"Error: Refused by policy: {entry} is in trust.{key}. Nothing was installed."
+            f"Error: Refused by policy: {shown} is in trust.{key}. Nothing was installed."
         )
     assert not (box.config / "skills").exists()
     assert "token" not in (box.data / "log.jsonl").read_text()
+
+
+def test_a_name_in_any_script_is_denied_locked_and_restored_as_itself(box, github):
+    denied, allowed = ["周报", "हिंदी-लेखन"], "月报"
+    files = {}
+    for number, name in enumerate([*denied, allowed]):
+        files |= package(name, under=f"skills/{number}/")
+    github.push("acme/skills", files)
+    policy(box, f"trust:\n  deny_skills: [{', '.join(f'acme/skills@{name}' for name in denied)}]\n")
+
+    for name in denied:
+        assert f"@{name} is in trust.deny" in box.sm("install", f"acme/skills@{name}", "--force", status=1).stderr
+    box.sm("install", f"acme/skills@{allowed}", "--force")
+    (box.config / "skills" / allowed).rename(box.home / "away")
+    assert box.sm("install", "--locked").stdout == f"{allowed}: restored\n"
 
 
 def test_no_other_name_index_or_mirror_gets_past_a_dirty_verdict(box, github):
@@ -80,7 +96,7 @@ def test_no_other_name_index_or_mirror_gets_past_a_dirty_verdict(box, github):
 
     for arguments in (["acme/skills"], [PKG], [PKG, "--index", clean], [mirror]):
         assert last_line(box.sm("install", *arguments, "--force", status=1)) == (
-            "Error: Refused by policy: the registry's scan is dirty (curl). Nothing was installed."
+            'Error: Refused by policy: the registry\'s scan is dirty ("curl"). Nothing was installed.'
         )
 
 

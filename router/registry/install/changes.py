@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from router.registry.fetch.bundle import Bundle
 from router.registry.install.lock import Installed
-from router.registry.install.wording import shown_path
+from router.registry.wording import shown_path
 from router.storage.files import read_bounded
 from router.text import quoted
 

@@ -9,7 +9,7 @@ from router.registry.fetch.bundle import Bundle
 from router.registry.install import contents
 from router.registry.install.lock import Installed, read_lock, write_lock
 from router.registry.install.recovery import NEW, OLD, STAGING, recover_in, settle, write_plan
-from router.registry.install.wording import some_of
+from router.registry.wording import some_of
 from router.storage.documents import data_lock
 
 UPSTREAM = ".upstream"

@@ -12,11 +12,11 @@ from router.registry.fetch.tree import Denied
 from router.registry.find.row_index import RowIndex
 from router.registry.install.held import held_bundle
 from router.registry.install.lock import Installed
-from router.registry.install.wording import first_few, one_line
 from router.registry.package import Package
 from router.registry.policy import DENY, Policy
 from router.registry.row import Row
 from router.registry.scan.files import scan
+from router.registry.wording import first_few, one_line
 from router.text import timestamp
 
 MOST_FINDINGS = 10
