@@ -29,7 +29,7 @@ from router.registry.install.lock import TO_DROP_EDITS, Installed, read_lock
 from router.registry.install.placing import has_room, place
 from router.registry.install.recovery import recover_interrupted
 from router.registry.install.review import review
-from router.registry.package import Package, parse_package
+from router.registry.package import parse_package
 from router.registry.policy import AUTO, Policy, read_policy
 from router.registry.wording import some_of
 from router.system.processes import sm_command
@@ -95,8 +95,7 @@ def _install(spec: str, host: Host, project: str, matched: str, index: str | Non
     if not has_room(new, lock):
         report(flags.as_json, {"status": "present", **facts}, [f"Already installed: {new.folder}"])
         return
-    subject = _to_type(spec, found.package, took_login)
-    question = Question("install", subject, _options(new, index), description_of(found), took_login)
+    question = Question("install", str(found.package), _options(new, index), description_of(found), took_login)
     answer = ask(question, found, policy, flags)
     if not answer.is_yes:
         report(flags.as_json, {"status": "needs_confirmation", **facts, "command": answer.command}, answer.lines)
@@ -107,11 +106,6 @@ def _install(spec: str, host: Host, project: str, matched: str, index: str | Non
     is_unasked = found.decision == AUTO and not flags.force
     journal.record(policy, "install", str(found.package), matched, "auto" if is_unasked else "yes")
     report(flags.as_json, {"status": "installed", **facts}, answer.lines + _afterword(new, host.seen_again()))
-
-
-def _to_type(spec: str, package: Package, took_login: bool) -> str:
-    """The package for a printed command: with no login, and meaning the same in any folder."""
-    return str(package) if took_login or package.kind == "folder" else spec
 
 
 def _options(new: Installed, index: str | None) -> list[str]:
@@ -168,8 +162,10 @@ def _restore(installed: Installed, policy: Policy, row_indexes: list[RowIndex]) 
         if changed := installed.changed():
             return "differs", f"{some_of(changed)} changed, and is kept. {TO_DROP_EDITS}"
         return "present", ""
-    found = review(installed.package, policy, row_indexes, installed.host, installed.commit)
-    if found.bundle.hash != installed.hash or not found.is_version_of(installed):
+    found = review(
+        installed.package, policy, row_indexes, installed.host, locked=installed, commit=installed.commit
+    )
+    if found.bundle.hash != installed.hash or found.bundle.name != installed.name:
         raise UserError(f"{installed.source} no longer has the locked content; sm update asks about the new")
     place(found.bundle, installed)
     journal.record(policy, "install", str(found.package), installed.matched, "locked")

@@ -7,8 +7,8 @@ import re
 import time
 from contextlib import suppress
 
-from router.catalog.skill import parse_skill
 from router.registry.fetch.bundle import Bundle
+from router.registry.fetch.choice import skill_in
 from router.registry.package import Package
 from router.storage.files import read_or_empty, remove, write_atomically
 from router.storage.home import home, private_path
@@ -25,7 +25,9 @@ def has_login(package: Package) -> bool:
 def hold(package: Package, bundle: Bundle) -> None:
     _drop_old()
     held = {
-        "package": str(package),
+        "package": _key_of(package),
+        "subpath": package.subpath,
+        "locked_name": bundle.locked_name,
         "names": bundle.names,
         "commit": bundle.commit,
         "place": bundle.place,
@@ -37,24 +39,32 @@ def hold(package: Package, bundle: Bundle) -> None:
 
 
 def held_bundle(package: Package, content_hash: str) -> Bundle | None:
-    """None unless just this content is held for just this package."""
+    """None unless just this content is held for just this package. As a fetch does, it settles the subpath."""
     if not re.fullmatch("[0-9a-f]{64}", content_hash):
         return None
     try:
         held = json.loads(read_or_empty(home(*FOLDER, content_hash)))
         files = {path: base64.b64decode(content) for path, content in held["files"].items()}
         bundle = Bundle(
-            skill=parse_skill(files["SKILL.md"].decode("utf-8-sig", "replace").replace("\r\n", "\n")),
+            skill=skill_in(files["SKILL.md"]),
             names=tuple(held["names"]),
             commit=held["commit"],
             place=held["place"],
             files=files,
             executables=set(held["executables"]),
             left_out=held["left_out"],
+            locked_name=held["locked_name"],
         )
-        return bundle if held["package"] == str(package) and bundle.hash == content_hash else None
+        if held["package"] != _key_of(package) or bundle.hash != content_hash:
+            return None
+        package.subpath = held["subpath"]
     except (ValueError, KeyError, TypeError):
         return None
+    return bundle
+
+
+def _key_of(package: Package) -> list[str]:
+    return [package.source, package.identity, package.ref]
 
 
 def release(bundle: Bundle) -> None:

@@ -26,7 +26,8 @@ def has_room(new: Installed, lock: list[Installed]) -> bool:
         raise UserError(
             f"{new.folder} already exists, and sm did not install it. Move it away first; nothing was changed."
         )
-    if (old.package.identity, old.ref) != (new.package.identity, new.ref):
+    is_namesake = old.subpath and new.subpath and old.subpath != new.subpath and old.hash != new.hash
+    if is_namesake or old.package.identity != new.package.identity or old.ref != new.ref:
         raise UserError(f"{new.folder} holds {old.package}. Remove that first: sm remove {old.name}")
     if old.hash != new.hash:
         raise UserError(f"Another version of {old.name} is installed. sm update {old.name} shows what changed.")

@@ -31,17 +31,11 @@ class Review:
     decision: str  # ASK or AUTO: a denial raises.
     reason: str
 
-    def is_version_of(self, installed: Installed) -> bool:
-        """A folder keeps the name that it was given, even if that skill's name would now give it another."""
-        if installed.name in OWN_NAMES:
-            return False
-        return self.bundle.name == installed.name or self.package.skill == installed.skill
-
-    def record(self, host: str, project: str, matched: str, name: str = "") -> Installed:
+    def record(self, host: str, project: str, matched: str) -> Installed:
         package = self.package
         bundle = self.bundle
         return Installed(
-            name=name or bundle.name,
+            name=bundle.name,
             host=host,
             project=project,
             source=package.source,
@@ -61,13 +55,21 @@ def review(
     policy: Policy,
     row_indexes: list[RowIndex],
     host: str,
-    commit: str = "",
     agreed_hash: str = "",
+    locked: Installed | None = None,
+    commit: str = "",
 ) -> Review:
-    """Raises Denied, and logs that, where the policy or the scan refuses the package."""
+    """Raises Denied, and logs that, where the policy or the scan refuses the package.
+
+    `locked` is the skill that is being updated or, at `commit`, restored. The package is settled in place.
+    """
     try:
         _refuse(policy.denial(package))
-        bundle = held_bundle(package, agreed_hash) or _fetch(package, policy, host, commit)
+        bundle = held_bundle(package, agreed_hash)
+        if not bundle:
+            if package.kind == "site" and package.address == package.source:
+                package.address = Addresses().with_login(package.source)
+            bundle = fetch(package, policy.max_archive_kb * 1024, commit, host, locked, policy.denial)
         return _judge(package, bundle, policy, row_indexes)
     except Denied:
         journal.record(policy, "refused", str(package))
@@ -77,12 +79,6 @@ def review(
 def _refuse(reason: str) -> None:
     if reason:
         raise Denied(reason)
-
-
-def _fetch(package: Package, policy: Policy, host: str, commit: str) -> Bundle:
-    if package.kind == "site" and package.address == package.source:
-        package.address = Addresses().with_login(package.source)
-    return fetch(package, policy.max_archive_kb * 1024, commit, host)
 
 
 def _judge(package: Package, bundle: Bundle, policy: Policy, row_indexes: list[RowIndex]) -> Review:

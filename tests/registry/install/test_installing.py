@@ -245,3 +245,38 @@ def test_an_update_is_scanned_and_shown_and_keeps_local_edits(box, github):
     )
     assert last_line(box.sm("remove", "helm-chart", "--force")) == f"What sm did not install is still in {folder}"
     assert (sorted(files_in(folder)), locked(box)) == (["notes.md", f"{VALUES}.upstream"], [])
+
+
+def test_the_lock_keeps_to_one_of_two_namesakes_and_follows_it_when_it_moves(box, github):
+    other = package(description="Lint Helm charts for style.", under="style/helm-chart/")
+    github.push("acme/skills", package(under="ops/helm-chart/") | other)
+    github.git("acme/skills", "branch", "--move", "release/2")
+    folder = box.config / "skills/helm-chart"
+    page = "https://github.com/acme/skills/tree/release/2"
+
+    run_printed(box, last_line(box.sm("install", f"{page}/ops/helm-chart", status=1)))
+    assert [(entry["ref"], entry["subpath"]) for entry in locked(box)] == [("release/2", "ops/helm-chart")]
+    assert "Remove that first" in box.sm("install", f"{page}/style/helm-chart", "--force", status=1).stderr
+
+    github.push("acme/skills", package(under="k8s/helm-chart/") | {"k8s/helm-chart/new.md": "New.\n"} | other)
+    box.sm("update", "--force")
+    folder.rename(box.home / "away")
+    box.sm("install", "--locked")
+    assert files_in(folder) == package() | {"new.md": "New.\n"}
+    assert locked(box)[0]["subpath"] == "k8s/helm-chart"
+
+
+def test_each_host_gets_and_keeps_its_own_build(box, github):
+    def builds(version):
+        files = {}
+        for folder in (".claude", ".gemini"):
+            files |= package(under=f"{folder}/skills/helm-chart/")
+            files[f"{folder}/skills/helm-chart/build.md"] = f"{folder} {version}"
+        return files
+
+    github.push("acme/skills", builds(1))
+    box.sm("install", PKG, "--force", "--host", "gemini")
+    github.push("acme/skills", builds(2))
+    run_printed(box, last_line(box.sm("update", "--host", "gemini", status=1)))
+
+    assert (box.home / ".gemini/skills/helm-chart/build.md").read_text() == ".gemini 2"
