@@ -21,8 +21,7 @@ _SCHEMA = """
 """
 _IN_ORDER = """
     SELECT packed FROM listed
-    JOIN (SELECT wording, min(pkg) AS first_pkg FROM listed GROUP BY wording) USING (wording)
-    ORDER BY first_pkg, estimated, installs DESC, pkg
+    ORDER BY min(pkg) OVER (PARTITION BY wording), estimated, installs DESC, pkg
 """
 
 
