@@ -81,14 +81,15 @@ def marks(content: bytes, mark: bytes) -> list[int]:
     found: list[int] = []
     fenced: list[int] = []
     fence = b""
+    has_fences = any(opening in content for opening in _FENCES)  # Most files have none, and the hook is in a hurry.
     offset = len(BOM) if content.startswith(BOM) else 0
     for line in content[offset:].splitlines(keepends=True):
         text = line.strip()
         if text == mark and not line.startswith((b"    ", b"\t")):
             (fenced if fence else found).append(offset + line.index(mark))
-        elif not fence:
+        elif has_fences and not fence:
             fence = _fence_opened_by(text)
-        elif text.startswith(fence) and not text.strip(fence[:1]):
+        elif fence and text.startswith(fence) and not text.strip(fence[:1]):
             fence = b""
             fenced.clear()
         offset += len(line)
