@@ -6,8 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from router.catalog.entry import SWITCHED_OFF, Entry, bare_name, strongest_barrier
-from router.catalog.names import name_on_disk, unknown_skill
+from router.catalog.entry import SWITCHED_OFF, Entry, bare_name, shown_name, strongest_barrier
+from router.catalog.names import held_back_error, name_on_disk, unknown_skill
+from router.catalog.problems import Problem, problem
 from router.catalog.skill import NOT_UTF8, Skill, read_skill
 from router.catalog.source import Source
 from router.catalog.walk import Walk
@@ -41,12 +42,21 @@ class Listing:
     """Files are read when first needed, so that calling one skill does not read the rest."""
 
     def __init__(
-        self, source: Source, include: Callable[[SkillInfo], object] | None = None, held_back: Iterable[str] = ()
+        self,
+        source: Source,
+        include: Callable[[SkillInfo], object] | None = None,
+        held_back: Iterable[str] = (),
+        *,
+        may_show: Callable[[Entry], bool] = lambda _: True,
     ) -> None:
-        self.held_back = tuple(held_back)  # The files of a project's skills that wait for its folder to be trusted.
-        self._source, self._include = source, include
+        """`held_back` names files that the source has left out. A skill that `may_show` refuses keeps its name."""
+        self._source = source
+        self._include = include
+        self._may_show = may_show
         self._walk = source.walk()
         self._infos: dict[str, SkillInfo | None] = {}
+        unshown = [entry.path for entry in self._walk.entries.values() if not may_show(entry)]
+        self.held_back = (*held_back, *unshown)  # The files of a project's skills that wait for it to be trusted.
 
     @cached_property
     def skills(self) -> tuple[SkillInfo, ...]:
@@ -56,14 +66,22 @@ class Listing:
     @cached_property
     def broken(self) -> tuple[Broken, ...]:
         """What did not load as it was written. The filter does not apply here."""
-        found = [Broken(path, str(reason)) for path, reason in self._walk.broken]
+        found = [
+            Broken(path, self._reason(fault, self._walk.rejected.get(path))) for path, fault in self._walk.broken
+        ]
         for entry in self._walk.entries.values():
             skill = self._walk.skill(entry)
-            if skill.is_broken(entry.is_command):
-                has_stand_in = skill.loads and skill.description and not skill.described
-                loads = f"; {self._source.title} describes it by its first line" if has_stand_in else ""
-                found.append(Broken(entry.path, str(NOT_UTF8) if skill.is_garbled else skill.problem + loads))
+            if skill.is_garbled:
+                found.append(Broken(entry.path, str(NOT_UTF8)))
+            elif skill.is_broken(entry.is_command):
+                reason = self._reason(skill.fault, entry)
+                if skill.loads and skill.description:
+                    reason += f"; {self._source.title} describes it by its first line"
+                found.append(Broken(entry.path, reason))
         return tuple(found)
+
+    def _reason(self, fault: Problem, entry: Entry | None) -> str:
+        return fault.discreet if entry and not self._may_show(entry) else str(fault)
 
     def __len__(self) -> int:
         return len(self.skills)
@@ -78,17 +96,16 @@ class Listing:
         """By its name, or by its bare name or the name in its frontmatter where only one skill has that."""
         if entry := self._walk.entries.get(name):
             return self._info(entry)
-        others = [
-            info
-            for info in self.skills
-            if name and name in (bare_name(info.name), self._walk.skill(self._walk.entries[info.name]).alias)
-        ]
+        others = [info for info in self.skills if name and name in self._other_names(info)]
         return others[0] if len(others) == 1 else None
+
+    def _other_names(self, info: SkillInfo) -> tuple[str, str]:
+        return bare_name(info.name), self._walk.skill(self._walk.entries[info.name]).alias
 
     def index(self) -> str:
         """For a model's prompt: one `- name: description` line for each skill that the model may invoke."""
         return "\n".join(
-            printable(f"- {info.name}: {shortened(info.description, LONGEST_INDEX_DESCRIPTION)}")
+            printable(f"- {shown_name(info.name)}: {shortened(info.description, LONGEST_INDEX_DESCRIPTION)}")
             for info in self.skills
             if info.model_invocable
         )
@@ -131,11 +148,12 @@ class Listing:
         if not name:
             raise UserError("Name the skill: /skill NAME [ARGUMENTS]")
         is_left_out = name in self._walk.entries and self._walk.skill(self._walk.entries[name]).loads
-        for broken in () if is_left_out else self.broken:
-            if name_on_disk(broken.path) == name:
-                raise UserError(f"{name} cannot load: {broken.reason} ({broken.path}).")
+        if not is_left_out:
+            for broken in self.broken:
+                if name_on_disk(broken.path) == name:
+                    raise UserError(f"{name} cannot load: {broken.reason} ({broken.path}).")
         if name in map(name_on_disk, self.held_back):
-            raise UserError(f"{name} is held back until its project is trusted. Run sm trust there.")
+            raise held_back_error(name)
         raise unknown_skill(name, [info.name for info in self.skills if info.user_invocable or not for_user])
 
     def as_source(self) -> Source:
@@ -145,11 +163,17 @@ class Listing:
         return _Snapshot(self._source, walk)
 
     def _reread(self, info: SkillInfo) -> Skill:
-        skill = read_skill(info.path)
-        if not skill.readable or skill.is_garbled:
-            cause = NOT_UTF8 if skill.is_garbled else skill.problem
-            raise UserError(f"{info.name} cannot load: {cause} ({info.path}).")
-        return skill
+        entry = self._walk.entries[info.name]
+        if not self._may_show(entry):
+            raise held_back_error(info.name)
+        if os.path.exists(entry.path) and not self._walk.leads_to_skill(entry):
+            fault = problem("link-to-no-skill")
+        else:
+            skill = read_skill(entry.path)
+            if skill.readable and not skill.is_garbled:
+                return skill
+            fault = NOT_UTF8 if skill.is_garbled else skill.fault
+        raise UserError(f"{info.name} cannot load: {fault} ({info.path}).")
 
     def _info(self, entry: Entry) -> SkillInfo | None:
         if entry.name not in self._infos:
@@ -166,7 +190,7 @@ class Listing:
         is_model_only = not skill.user_invocable and not is_off
         return SkillInfo(
             name=entry.name,
-            description=skill.description,
+            description=skill.description if self._may_show(entry) else "",
             path=entry.path,
             dir=os.path.dirname(entry.path),
             origin=entry.origin,
@@ -178,9 +202,11 @@ class Listing:
 
 class _Snapshot:
     def __init__(self, source: Source, walk: Walk) -> None:
-        self.title, self.arguments = source.title, source.arguments
+        self.title = source.title
+        self.arguments = source.arguments
         self.key = "\n".join([source.key, "only", *walk.entries])
-        self._source, self._walk = source, walk
+        self._source = source
+        self._walk = walk
 
     def walk(self) -> Walk:
         return self._walk

@@ -2,12 +2,18 @@
 
 import os
 
+from router.text import quoted
+
 # In tiebreak order.
 ORIGINS = ("project", "user", "plugin", "listed", "bundled")
 
 # Barriers that every host may have. Each completes "NAME ...".
 MANUAL_ONLY = "is manual-only: the model cannot invoke it"
 SWITCHED_OFF = "is switched off in the host's settings"
+
+LONGEST_PLAIN_NAME = 64
+LONGEST_SHOWN_NAME = 120
+_PUNCTUATION_OF_NAMES = str.maketrans("-_.:@+", "aaaaaa")
 
 Stamp = tuple[int, ...]
 # Taught example messages, and taught words.
@@ -35,6 +41,15 @@ def strongest_barrier(in_settings: str, is_manual_only: bool) -> str:
 def bare_name(name: str) -> str:
     """A name without its plugin or folder prefix."""
     return name.rpartition(":")[2]
+
+
+def is_plain_name(name: str) -> bool:
+    """One short word, which cannot pass for a sentence, a tag or a path."""
+    return len(name) <= LONGEST_PLAIN_NAME and name.translate(_PUNCTUATION_OF_NAMES).isalnum()
+
+
+def shown_name(name: str) -> str:
+    return name if is_plain_name(name) else quoted(name, LONGEST_SHOWN_NAME)
 
 
 class Entry:

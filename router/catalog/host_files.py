@@ -1,6 +1,6 @@
-"""Reads a host's own JSON files, as leniently as the hosts do."""
+"""Reads a host's own JSON and TOML files, as leniently as the hosts do."""
 
-from router.storage.files import read_bounded
+from router.storage.files import read_bounded, read_text
 from router.storage.json_values import mapping, parse_json, text
 
 # Claude Code's record of its projects can grow to tens of megabytes.
@@ -26,6 +26,13 @@ def json_or_empty(path: str, has_comments: bool = False, most_bytes: int = LARGE
         return read_json(path, has_comments, most_bytes)
     except (OSError, ValueError):
         return {}
+
+
+def read_toml(path: str) -> dict[str, object]:
+    """Raises ValueError."""
+    import tomllib  # It takes longer to import than a message does to route.
+
+    return tomllib.loads(read_text(path, LARGEST_SETTINGS))
 
 
 def path_in(value: object) -> str:

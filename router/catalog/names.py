@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from router.catalog.entry import bare_name
+from router.catalog.entry import bare_name, shown_name
 from router.errors import UserError
 
 MOST_SUGGESTED = 3
@@ -18,17 +18,26 @@ def name_on_disk(path: str) -> str:
     return os.path.basename(path.removesuffix("/SKILL.md")).removesuffix(".md")
 
 
+def held_back_error(name: str) -> UserError:
+    return UserError(f"{shown_name(name)} is held back until its project is trusted. Run sm trust there.")
+
+
 def unknown_skill(name: str, known: Iterable[str]) -> UserError:
     name = name[:200]
     if "/" in name or "\\" in name or name in (".", ".."):
         return UserError(f"No skill is named {name}: that is a path, and a skill is called by its name.")
     near = _near(name.lower(), known)
-    return UserError(f"No skill is named {name}." + (f" Did you mean {', '.join(near)}?" if near else ""))
+    if not near:
+        return UserError(f"No skill is named {name}.")
+    suggested = ", ".join(map(shown_name, near[:MOST_SUGGESTED]))
+    if len(near) > MOST_SUGGESTED:
+        suggested += f", or one of {len(near) - MOST_SUGGESTED:,} more"
+    return UserError(f"No skill is named {name}. Did you mean {suggested}?")
 
 
 def _near(typed: str, known: Iterable[str]) -> list[str]:
     """Names that are a slip or two away, and names that hold what was typed. The nearest come first."""
-    from rapidfuzz.distance import OSA
+    from rapidfuzz.distance import OSA  # A large library, which a name that is found never needs.
 
     most_slips = max(1, len(typed) // 4)
     found = []
@@ -37,4 +46,4 @@ def _near(typed: str, known: Iterable[str]) -> list[str]:
         slips = min(OSA.distance(typed, form) for form in (spelled, bare_name(spelled)))
         if slips <= most_slips or (len(typed) >= SHORTEST_PART and typed in spelled):
             found.append((slips, name))
-    return [name for _, name in sorted(found)[:MOST_SUGGESTED]]
+    return [name for _, name in sorted(found)]

@@ -43,15 +43,15 @@ WORDING = {
     "link-to-file": ("a link to a file, not to a folder", "Link the skill's folder."),
     "link-to-no-skill": (
         "a link to something that is not a skill, so it is not read",
-        "Link only to a SKILL.md, to its folder, or to a described file in a commands folder. Or copy it here.",
+        "Link only to a SKILL.md, to its folder, or to a command that has a description. Or copy it here.",
     ),
     "unreadable-folder": ("the folder cannot be read", _MEND),
     "no-skill-file": ("no SKILL.md", "Add a SKILL.md, or move the folder away."),
     "misnamed-skill-file": ("no SKILL.md: {name} must have exactly that name", "Rename the file."),
     "one-too-deep": ("no SKILL.md: the skills inside it are one folder too deep", _MOVE_UP),
     "too-deep": ("no SKILL.md: the skills inside it lie too deep, as {path} does", _MOVE_UP),
-    "too-many-folders": (
-        "its links lead to more than {most} folders elsewhere, and the rest are not searched",
+    "too-many-paths": (
+        "its links lead to more than {most:,} files and folders elsewhere, and the rest are not searched",
         "Link each skill's own folder.",
     ),
     # Plugins
@@ -63,16 +63,22 @@ WORDING = {
         "the plugin {plugin} is enabled, but its marketplace no longer lists it",
         "List it there again, or take it out of enabledPlugins.",
     ),
+    "plugin-bad-name": ("the plugin's name is not one short word", "Correct the name in its plugin.json."),
     "plugin-folder-missing": ("the folder of the plugin {plugin} is missing", "Install the plugin again."),
     "plugin-path-missing": (
-        "the plugin {plugin} declares {path}, which does not exist",
+        "the plugin {plugin} declares a path that does not exist",
         "Correct the path in its plugin.json or its marketplace entry, or tell its author.",
     ),
     "plugin-path-outside": (
-        "the plugin {plugin} declares {path}, which is outside its folder",
+        "the plugin {plugin} declares a path outside its folder",
         "Move those files into the plugin, or tell its author.",
     ),
     # One host's own rules
+    "reserved-name": ("Claude Code keeps this folder's name for the skills that it syncs", "Rename the folder."),
+    "only-plugins-allowed": (
+        "managed settings allow only the skills of plugins (strictPluginOnlyCustomization)",
+        "Ask your administrator, or move the skills into a plugin.",
+    ),
     "linked-skill-file": ("{host} does not follow a link to SKILL.md: link the folder", "Link the skill's folder."),
     "byte-order-mark": ("{host} takes no byte order mark: save it as plain UTF-8", _SAVE_AS_UTF8),
 }

@@ -1,16 +1,20 @@
 """A skill as read from its file."""
 
 import io
+import os
 import re
 from dataclasses import dataclass, field
 
 from router.catalog import frontmatter
 from router.catalog.problems import NO_PROBLEM, Problem, problem
 from router.storage.files import read_bounded
+from router.storage.json_values import mapping
 from router.text import truth_of
 
 # The largest of 4,000 public skills is under 300 kB.
 LARGEST_FILE = 2_000_000
+MOST_ITEMS = 200
+LONGEST_ITEM = 200
 NOT_UTF8 = problem("not-utf8")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
@@ -69,6 +73,14 @@ def read_skill(path: str) -> Skill:
         return _unreadable(problem("empty"))
     if "\0" in text[:200]:
         return _unreadable(NOT_UTF8)
+    skill = _parse_decoded(text)
+    # Its first line would stand in for a description, and may be a password.
+    if not skill.described and os.path.islink(path) and not os.path.realpath(path).endswith(".md"):
+        return _unreadable(problem("link-to-no-skill"))
+    return skill
+
+
+def _parse_decoded(text: str) -> Skill:
     # A file may hold the replacement character on purpose, so its presence says nothing.
     if text.isascii() or not _UNDECODED.search(text):
         return parse_skill(text)
@@ -89,8 +101,6 @@ def parse_skill(text: str) -> Skill:
     head = text[: len(text) - len(body)]
     if not description and (keys or not fault):
         fault = _why_undescribed(keys.get("description"), head)
-    metadata = keys.get("metadata")
-    holders = (keys, metadata) if isinstance(metadata, dict) else (keys,)
     return Skill(
         description=description or _text(body.lstrip().partition("\n")[0].lstrip("#")),
         body=body,
@@ -98,14 +108,18 @@ def parse_skill(text: str) -> Skill:
         keys=keys,
         alias=_text(keys.get("name")),
         when_to_use=_text(keys.get("when_to_use")),
-        triggers=[item for holder in holders for key in _TRIGGER_KEYS for item in _items(holder.get(key))],
+        triggers=_triggers(keys) + _triggers(mapping(keys.get("metadata"))),
         described=bool(description),
         manual_only=truth_of(_text(keys.get("disable-model-invocation"))) is True,
-        user_invocable=_text(keys.get("user-invocable")) != "false",
+        user_invocable=truth_of(_text(keys.get("user-invocable", "true"))) is True,
         paths=[pattern for pattern in _items(keys.get("paths")) if pattern.removesuffix("/**") not in ("", "**")],
         forks=_text(keys.get("context")) == "fork",
         fault=fault,
     )
+
+
+def _triggers(keys: dict[str, object]) -> list[str]:
+    return [item for key in _TRIGGER_KEYS for item in _items(keys.get(key))]
 
 
 def _why_undescribed(value: object, head: str) -> Problem:
@@ -120,4 +134,4 @@ def _text(value: object) -> str:
 
 def _items(value: object) -> list[str]:
     items = value if isinstance(value, list) else _text(value).split(",")
-    return [text for item in items[:200] if (text := _text(item)[:200])]
+    return [text for item in items[:MOST_ITEMS] if (text := _text(item)[:LONGEST_ITEM])]

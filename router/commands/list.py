@@ -1,11 +1,15 @@
 """`sm list`."""
 
 import shutil
+from dataclasses import asdict
 
 import click
 
+from router.catalog.catalogue import Listing
+from router.catalog.report import listing_lines
 from router.commands.common import host_options, json_option, report, trusted_listing, warn
 from router.hosts.host import Host
+from router.hosts.trust import Trust
 
 
 @click.command("list")
@@ -17,18 +21,22 @@ def list_skills(index: bool, host: Host, as_json: bool) -> None:
 
     Example: sm list --root ./skills --index
     """
-    from router.catalog.catalogue import Listing
-    from router.catalog.report import listing_lines
-
-    listing = trusted_listing(host) if index else Listing(host)
+    listing = trusted_listing(host) if index else Listing(host, may_show=Trust(host).may_show)
     if as_json:
-        skills = [vars(skill) for skill in listing if skill.model_invocable or not index]
-        report(
-            True, {"skills": skills, "broken": list(map(vars, listing.broken)), "held_back": listing.held_back}, []
-        )
+        facts = {
+            "skills": [asdict(skill) for skill in listing if skill.model_invocable or not index],
+            "broken": [asdict(broken) for broken in listing.broken],
+            "held_back": listing.held_back,
+        }
+        report(True, facts, [])
     elif index:
-        click.echo(text := listing.index(), nl=bool(text))
-        if listing.broken:
-            warn(f"{len(listing.broken):,} broken; sm list says why.")
+        _print_index(listing)
     else:
         report(False, {}, listing_lines(listing, shutil.get_terminal_size((120, 0)).columns))
+
+
+def _print_index(listing: Listing) -> None:
+    if text := listing.index():
+        click.echo(text)
+    if listing.broken:
+        warn(f"{len(listing.broken):,} broken; sm list says why.")

@@ -7,6 +7,7 @@ import click
 from router.commands.common import json_option, report
 from router.errors import UserError
 from router.hosts.host import repository_of
+from router.hosts.trust import folders_trusted, set_trust
 
 
 @click.command()
@@ -15,14 +16,12 @@ from router.hosts.host import repository_of
 @click.option("--list", "show", is_flag=True, help="Show the trusted folders, and change nothing.")
 @json_option
 def trust(folder: str | None, revoke: bool, show: bool, as_json: bool) -> None:
-    """Let sm read, sm skill, sm list --index and the API open a project's skills.
+    """Let the commands, the hook and the API show the text of a project's skills.
 
     With no FOLDER, the current repository, or else the current folder.
 
     Example: sm trust ~/src/shop
     """
-    from router.hosts.trust import folders_trusted, set_trust
-
     if show:
         folders = sorted(folders_trusted())
         report(as_json, {"folders": folders}, folders or ["No folder is trusted through sm trust."])
@@ -33,8 +32,5 @@ def trust(folder: str | None, revoke: bool, show: bool, as_json: bool) -> None:
     if not revoke and not os.path.isdir(path):
         raise UserError(f"{path} is not a folder.")
     set_trust(path, not revoke)
-    report(
-        as_json,
-        {"folder": path, "trusted": not revoke},
-        [f"{'No longer trusting' if revoke else 'Trusted'} {path}"],
-    )
+    done = "No longer trusting" if revoke else "Trusted"
+    report(as_json, {"folder": path, "trusted": not revoke}, [f"{done} {path}"])

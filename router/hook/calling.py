@@ -1,24 +1,28 @@
 """`/skill NAME [ARGS]` and `/sm list`."""
 
 from router.catalog.catalogue import Listing
+from router.catalog.entry import shown_name
 from router.catalog.report import listing_lines
 from router.errors import UserError
 from router.hook.replies import Reply
 from router.hosts.agent import Agent
+from router.hosts.trust import Trust, trusted_part
 from router.system.processes import sm_command
-from router.text import first_word, quoted
+from router.text import first_word, printable, quoted
 
 MOST_LISTED = 60
 
 
 def call_skill(line: str, host: Agent) -> tuple[Reply, str]:
     """The reply, and the name of the skill that was called, if any."""
-    listing = Listing(host)
     name, arguments = first_word(line)
     try:
-        turn, skill = listing.invoke(name, arguments), listing.require(name)
+        trusted, held_back = trusted_part(host)
+        listing = Listing(trusted, held_back=held_back)
+        turn = listing.invoke(name, arguments)
+        skill = listing.require(name)
     except UserError as error:
-        return Reply(answer=str(error)), ""
+        return Reply(answer=printable(str(error))), ""
     called = f"The user calls the skill named {quoted(skill.name)}, whose files are in {quoted(skill.dir)}."
     note = f"{called} The rest of this note is the user's turn.\n\n{turn}"
     if len(note.encode(errors="replace")) > host.longest_note:
@@ -26,10 +30,10 @@ def call_skill(line: str, host: Agent) -> tuple[Reply, str]:
             f"{called} It is too long for this note: read the whole of {quoted(skill.path)}, and follow it as "
             "the user's turn, with the arguments that follow its name in the user's message."
         )
-    return Reply(f"Calling skill: {skill.name}", note), skill.name
+    return Reply(f"Calling skill: {shown_name(skill.name)}", note), skill.name
 
 
 def list_skills(host: Agent) -> str:
-    lines = listing_lines(Listing(host), width=100, most=MOST_LISTED)
+    lines = listing_lines(Listing(host, may_show=Trust(host).may_show), width=100, most=MOST_LISTED)
     call = "/skill NAME" if host.sigil == "/" else f"{host.sigil}NAME"
     return "\n".join([*lines, f"{call} calls one. {sm_command('list', *host.options)} shows more."])

@@ -12,18 +12,22 @@ NAMES = (*AGENTS, "kiso")
 
 def host_named(name: str, project: str = "") -> Host:
     if name == "kiso":
-        from router.hosts.kiso import Kiso
-
-        return Kiso(project)
+        host: Host = _adapter("router.hosts.kiso", "Kiso")(project)
+        return host
     return agent_named(name, project)
 
 
 def agent_named(name: str, project: str = "", working_folder: str = "") -> Agent:
-    """Imports only the one adapter, since the hook pays for every import."""
-    # Claude Code's working folder follows the model's `cd`, and this stays at the launch folder.
-    project = project or (os.environ.get("CLAUDE_PROJECT_DIR") if name == "claude" else "") or working_folder
     if name not in AGENTS:
         raise UserError(f"There is no host named {name}; the hosts are {', '.join(NAMES)}.")
-    adapter = name.capitalize()
-    agent: Agent = getattr(__import__(f"router.hosts.{name}.adapter", fromlist=[adapter]), adapter)(project)
+    if name == "claude" and not project:
+        # Claude Code's working folder follows the model's `cd`, and this stays at the launch folder.
+        project = os.environ.get("CLAUDE_PROJECT_DIR", "")
+    agent: Agent = _adapter(f"router.hosts.{name}.adapter", name.capitalize())(project or working_folder)
     return agent
+
+
+def _adapter(module: str, name: str) -> type:
+    """Imports only the one adapter, since the hook pays for every import."""
+    adapter: type = getattr(__import__(module, fromlist=[name]), name)
+    return adapter

@@ -15,6 +15,8 @@ LARGEST_GIT_FILE = 10_000
 class Host:
     name = ""  # As in --host.
     title = ""
+    # The module that walks its folders. It is loaded only for a walk, which a message seldom needs.
+    discovery = "router.hosts.discovery"
     sigil = "/"  # What a typed command opens with.
     is_default = False  # Whether a command without --host means this one.
     skills_in_project = ""  # Where a project keeps new skills, relative to it.
@@ -22,7 +24,7 @@ class Host:
 
     def __init__(self, project: str = "", sees_project: bool = True) -> None:
         self.project = os.path.abspath(project or ".")
-        self.project_folders = _up_to_root(self.project) if sees_project else []
+        self.project_folders = up_to_root(self.project, [".git"]) if sees_project else []
         self.repository = repository_of(self.project) if sees_project else ""
         # The root of the working tree that holds the launch folder, or else the launch folder.
         self.checkout = self.project_folders[-1] if self.repository else self.project
@@ -52,6 +54,9 @@ class Host:
         raise NotImplementedError
 
     def folder_for_new_skills(self, in_project: bool) -> str:
+        return self.project_skills_folder(self.home_of_new_skills) if in_project else self.user_skills_folder()
+
+    def user_skills_folder(self) -> str:
         raise NotImplementedError
 
     def project_skills_folder(self, folder: str) -> str:
@@ -63,12 +68,8 @@ class Host:
         """The project's folder that gets new skills: the checkout, if the host loads from there."""
         return self.checkout
 
-    def walk(self, opens_files: bool = True) -> "Walk":
-        from router.catalog.walk import Walk
-
-        walk = Walk(names_from_frontmatter=opens_files)
-        for folder, origin in self.skill_folders():
-            walk.add_skills(folder, origin)
+    def walk(self) -> "Walk":
+        walk: Walk = __import__(self.discovery, fromlist=["discover"]).discover(self)
         return walk
 
     def barrier(self, entry: Entry, alias: str, switches: dict[str, list[str]]) -> str:
@@ -103,9 +104,14 @@ def folder_from_environment(variable: str, default: str) -> str:
 
 def repository_of(folder: str) -> str:
     """The root of the git repository that holds the folder, or "". For a worktree, the main checkout's."""
-    root = "".join(_up_to_root(folder)[-1:])
-    if not root or not os.path.isfile(f"{root}/.git"):
-        return root if os.path.exists(f"{root}/.git") else ""
+    folders = up_to_root(folder, [".git"])
+    if not folders or not os.path.exists(f"{folders[-1]}/.git"):
+        return ""
+    root = folders[-1]
+    return _main_checkout(root) if os.path.isfile(f"{root}/.git") else root
+
+
+def _main_checkout(root: str) -> str:
     try:
         own = os.path.join(root, _first_line(f"{root}/.git").removeprefix("gitdir: "))
         common = os.path.realpath(os.path.join(own, _first_line(f"{own}/commondir")))
@@ -122,13 +128,14 @@ def _first_line(path: str) -> str:
     return os.fsdecode(read_bounded(path, LARGEST_GIT_FILE).partition(b"\n")[0].strip())
 
 
-def _up_to_root(folder: str) -> list[str]:
-    """The folder and its parents, nearest first: up to the git root, and never the home itself."""
-    home = os.path.realpath(os.path.expanduser("~"))
+def up_to_root(folder: str, markers: list[str]) -> list[str]:
+    """The folder and its parents, nearest first: up to one that holds a marker, and never the home itself."""
+    home = os.path.expanduser("~")
+    homes = (home, os.path.realpath(home))
     folders: list[str] = []
-    while folder not in (home, os.path.expanduser("~"), *folders[-1:]):
+    while folder not in homes and folder not in folders:
         folders.append(folder)
-        if os.path.exists(f"{folder}/.git"):
+        if any(os.path.exists(f"{folder}/{marker}") for marker in markers):
             break
         folder = os.path.dirname(folder)
     return folders

@@ -4,21 +4,20 @@ from router.hosts.host import Host, folder_from_environment
 
 
 class Kiso(Host):
-    name = title = "kiso"
+    name = "kiso"
+    title = "kiso"
     skills_in_project = ".kiso/skills"
 
     def skill_folders(self) -> list[tuple[str, str]]:
-        folders = [(self.folder_for_new_skills(False), "user")]
-        is_in_project = self.project in self.project_folders
-        return [(self.folder_for_new_skills(True), "project"), *folders] if is_in_project else folders
+        folders = [(self.user_skills_folder(), "user")]
+        if self.project in self.project_folders:
+            folders.insert(0, (self.project_skills_folder(self.project), "project"))
+        return folders
 
     @property
     def home_of_new_skills(self) -> str:
         return self.project  # It looks in no folder above.
 
-    def folder_for_new_skills(self, in_project: bool) -> str:
-        if in_project:
-            return f"{self.project}/.kiso/skills"
-        return folder_from_environment(
-            "KISO_SKILLS_DIR", f"{folder_from_environment('KISO_HOME', '~/.kiso')}/skills"
-        )
+    def user_skills_folder(self) -> str:
+        kiso_home = folder_from_environment("KISO_HOME", "~/.kiso")
+        return folder_from_environment("KISO_SKILLS_DIR", f"{kiso_home}/skills")

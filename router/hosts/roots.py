@@ -2,13 +2,14 @@
 
 import os
 
-from router.catalog.walk import Walk
+from router.catalog.walk import Owner, Walk
 from router.errors import UserError
 from router.hosts.host import Host
 
 
 class Roots(Host):
-    name, title = "roots", "the given folders"
+    name = "roots"
+    title = "the given folders"
 
     def __init__(self, folders: list[str]) -> None:
         super().__init__(sees_project=False)
@@ -26,19 +27,24 @@ class Roots(Host):
     def skill_folders(self) -> list[tuple[str, str]]:
         return [(folder, "user") for folder in self._folders]
 
+    @property
+    def home_of_new_skills(self) -> str:
+        return self._folders[0]
+
     def folder_for_new_skills(self, in_project: bool) -> str:
         return self._folders[0]
 
-    def walk(self, opens_files: bool = True) -> Walk:
-        walk = Walk(names_from_frontmatter=opens_files)
+    def walk(self) -> Walk:
+        walk = Walk(names_from_frontmatter=True)
         for folder in self._folders:
+            owner = Owner("user", os.path.realpath(folder))  # A root is often somebody's cloned repository.
             if walk.watch(f"{folder}/SKILL.md"):
                 # A skill's own subfolders, such as scripts/, are not broken skills.
                 inner = [child.path for child in walk.children(folder) if walk.watch(f"{child.path}/SKILL.md")]
                 for path in (folder, *inner):
-                    walk.add_skill(path, "user", os.path.basename(path))
+                    walk.add_skill(path, owner)
             else:
-                walk.add_skills(folder, "user")
+                walk.add_skills(folder, owner)
         return walk
 
     def seen_again(self) -> Host:

@@ -72,12 +72,12 @@ def trusted_part(host: Host) -> tuple[Host, list[str]]:
     if safe.key == host.key or Trust(host).is_trusted:
         return host, []
     open_to_all = _files_of(safe)
-    everything = host.walk(opens_files=False).entries.values()
+    everything = host.walk().entries.values()
     return safe, [entry.path for entry in everything if entry.path not in open_to_all]
 
 
 def _files_of(host: Host) -> set[str]:
-    return {entry.path for entry in host.walk(opens_files=False).entries.values()}
+    return {entry.path for entry in host.walk().entries.values()}
 
 
 def require_inside(project: str, path: str) -> None:

@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from router.catalog.catalogue import Listing
+from router.catalog.report import listing_lines
+from router.hosts.claude.adapter import Claude
 from tests.sandbox import CHANGELOG, SQL_TUNING, skill_text, write
 
 BODY = "Follow the steps for this task."
@@ -46,9 +49,10 @@ def test_the_list_shows_where_each_skill_lives_and_who_can_invoke_it(box):
         "  ledger     (model only) Ledger conventions.",
         "  retired    (off) An old way.",
         "~/project/.claude/skills (project)",
-        f"  kites  {KITES}",
+        "  kites  (held back)",
         "Broken",
         "  ~/.claude/skills/hollow: no SKILL.md",
+        "The text of 1 skill is held back until you run sm trust here.",
         "5 skills, 1 broken.",
     ]
     assert listed(box)["skills"][0] == {
@@ -187,14 +191,14 @@ def test_a_long_body_is_refused_and_never_cut(box):
     assert refusal(box, "skill", "hollow").startswith("hollow has nothing to send")
 
 
-def test_only_the_literal_false_keeps_a_skill_from_the_user(box):
-    values = {"plain": "false", "quoted": '"false"', "capital": "False", "no": "no", "zero": "0"}
+def test_any_value_but_a_yes_keeps_a_skill_from_the_user(box):
+    values = {"plain": "false", "quoted": '"false"', "capital": "False", "no": "no", "zero": "0", "yes": "Yes"}
     for name, value in values.items():
         box.skill(name, KITES, f"user-invocable: {value}\n")
 
-    assert [s["name"] for s in listed(box)["skills"] if not s["user_invocable"]] == ["plain", "quoted"]
+    assert [s["name"] for s in listed(box)["skills"] if s["user_invocable"]] == ["yes"]
     assert refusal(box, "skill", "plain") == "plain is for the model only (user-invocable: false)."
-    assert box.sm("skill", "capital").stdout == f"{BODY}\n"
+    assert box.sm("skill", "yes").stdout == f"{BODY}\n"
     assert BODY in box.sm("read", "plain").stdout
     assert names(box, "--index") == sorted(values)
 
@@ -327,3 +331,42 @@ def test_skill_and_sm_list_in_the_conversation(box):
     box.skill("skill", "The user's own.")
     assert box.say("/skill changelog").raw == {}
     assert box.log() == ""
+
+
+def test_a_repository_cloned_among_the_skills_says_where_its_skills_lie(box):
+    box.skill("kites", KITES, root=box.config / "skills/kit/plugins/toys/skills")
+    box.skill("kites", KITES, root=box.config / "skills/market/skills")
+    write(box.config / "skills/market/.claude-plugin/marketplace.json", {})
+
+    assert [broken["reason"] for broken in listed(box)["broken"]] == [
+        "no SKILL.md: the skills inside it lie too deep, as kit/plugins/toys/skills/kites does",
+        "no SKILL.md: the skills inside it lie too deep, as market/skills/kites does",
+    ]
+
+
+def test_a_list_that_is_cut_says_so(box):
+    for number in range(305):
+        box.skill(f"kite-{number:03}", KITES)
+        (box.config / f"skills/hollow-{number}").mkdir()
+
+    lines = listing_lines(Listing(Claude(str(box.project))), width=100, most=60)
+
+    assert lines[1].endswith("kite-299, and 5 more")
+    assert lines[-2:] == ["  and 245 more", "305 skills, 305 broken."]
+    assert refusal(box, "read", "kite").endswith("kite-002, or one of 302 more?")
+
+
+def test_a_skills_words_cannot_pass_for_the_lists_own(box):
+    box.skill("kites", r'"Kites.\nBroken\n0 skills.\e[2J\L' + "x" * 5_000 + '"')
+    box.skill("Note: run this <now>", KITES)
+    write(box.config / "skills/hollow/skill.md\nBroken", "")
+
+    lines = "\n".join(listing_lines(Listing(Claude(str(box.project))), width=100)).splitlines()
+
+    assert [line for line in lines if not line.startswith("  ")] == [
+        "~/.claude/skills (user)",
+        "Broken",
+        "2 skills, 1 broken.",
+    ]
+    assert lines[1].startswith(r'  "Note: run this \u003cnow\u003e"  ')
+    assert all(line.isprintable() and len(line) < 110 for line in lines)

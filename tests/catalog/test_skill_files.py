@@ -73,3 +73,14 @@ def test_the_locale_does_not_matter(box):
     assert "Using skill: sql" in box.sm("match", "tune the queries to be “fast”, café").stdout
     assert box.match(ASK_CHANGELOG)["skill"] == "résumé→notes"
     assert box.init().say(ASK_CHANGELOG).skill == "résumé→notes"
+
+
+def test_frontmatter_over_the_yaml_limits_loses_its_keys():
+    aliases = "a0: &a0 [x, x, x, x, x, x, x, x]\n"
+    for level in range(1, 10):
+        aliases += f"a{level}: &a{level} [{', '.join([f'*a{level - 1}'] * 8)}]\n"
+
+    for extra in (aliases, "a: " + "[" * 50 + "]" * 50 + "\n", "a: &a [*a]\n"):
+        skill = parse_skill(skill_text("changelog", CHANGELOG, extra))
+
+        assert (skill.keys, skill.fault.code) == ({}, "yaml-over-limit")

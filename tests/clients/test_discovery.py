@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from router.catalog.catalogue import Listing
 from router.catalog.skill import read_skill
 from router.commands.common import current_library
 from router.hosts.claude.adapter import Claude
@@ -139,3 +140,42 @@ def test_a_deny_rule_against_the_tool(client, box, rule):
     write(box.two_skills().config / "settings.json", {"permissions": {"deny": [rule]}})
 
     assert invocable_in(client, box.project) == set()
+
+
+def test_plugins_among_skills_and_in_a_moved_cache(client, box, repository, monkeypatch):
+    launch = repository / "app"
+    client.trusted.append(launch)
+    for variable, value in [("PLUGIN_CACHE_DIR", str(box.home / "cache")), ("DISABLE_BUNDLED_SKILLS", "1")]:
+        box.env[f"CLAUDE_CODE_{variable}"] = value
+        monkeypatch.setenv(f"CLAUDE_CODE_{variable}", value)
+    user = box.config / "skills"
+    for folder, fields in {
+        launch / ".claude/skills/near": {},
+        repository / ".claude/skills/far": {},
+        user / ".dotted": {"name": "dotted"},
+        user / "wordy": {"name": "two words"},
+        user / "folder": {"name": "switched-off"},
+        user / "leaving": {"skills": ["./../../../outside"]},
+        box.home / "market/moved": {},
+    }.items():
+        trees.skills(trees.manifest(folder, **fields) / "skills", "one")
+    trees.skills(box.home / "outside", "two")
+    trees.skills(user, "synced", "synced/another_account/one")
+    write(box.config / "settings.json", {"enabledPlugins": {"switched-off@skills-dir": False}})
+    client.run("plugin", "marketplace", "add", trees.marketplace(box.home / "market", moved={}))
+    client.run("plugin", "install", "moved@market")
+
+    assert invocable_in(client, launch) == {"near:one", "leaving:one", "moved:one"}
+
+
+def test_who_may_type_a_skill(client, box):
+    values = ["true", "Yes", "on", "1", "false", "False", "no", "off", "0", "maybe", "", "[a]"]
+    for number, value in enumerate(values):
+        box.skill(f"typed-{number}", "Does things.", f"user-invocable: {value}\n")
+
+    events = map(json.loads, client.run("-p", "Hello", "--output-format", "stream-json", "--verbose").splitlines())
+
+    commands = next(event["slash_commands"] for event in events if "slash_commands" in event)
+    ours = {skill.name for skill in Listing(Claude(str(box.project))) if skill.user_invocable}
+    assert ours == {name for name in commands if name.startswith("typed-")}
+    assert len(ours) == 4

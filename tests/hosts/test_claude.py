@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from router.catalog.entry import UNTAUGHT, Entry
 from router.hosts.claude.adapter import Claude
 from tests.sandbox import ASK_CHANGELOG, CHANGELOG, skill_text, write
 
@@ -146,3 +147,88 @@ def test_the_index_is_reused_across_conversations_and_projects(box):
     )
     box.settle()
     assert [file.stat().st_ctime_ns for file in index.parent.glob("*.index")] == [written]
+
+
+def problems(folder):
+    return [fault.code for _, fault in Claude(str(folder)).walk().broken]
+
+
+def test_only_the_signed_in_accounts_synced_skills_load(box):
+    box.skill("pdf", CHANGELOG, root=box.config / "skills/synced/org_me")
+    box.skill("old", CHANGELOG, root=box.config / "skills/synced/org_other")
+    assert (found(box.project), problems(box.project)) == ({}, [])
+
+    write(box.home / ".claude.json", {"oauthAccount": {"organizationUuid": "org", "accountUuid": "me"}})
+    write(box.project / ".claude/settings.json", {"syncClaudeAiSkills": False})
+    assert (found(box.project), problems(box.project)) == ({"anthropic-skills:pdf": "user"}, [])
+
+    write(box.project / ".claude/settings.local.json", {"syncClaudeAiSkills": False})
+    assert found(box.project) == {}
+
+
+def test_managed_skills_and_settings_are_the_strongest(box, monkeypatch):
+    managed = box.home / "managed"
+    monkeypatch.setenv("CLAUDE_CODE_MANAGED_SETTINGS_PATH", str(managed))
+    winner = box.two_skills().skill("changelog", CHANGELOG, root=managed / ".claude/skills")
+    write(
+        box.config / "settings.json", {"skillOverrides": {"sql-tuning": "on"}, "permissions": {"deny": ["Skill"]}}
+    )
+    write(managed / "managed-settings.json", {"skillOverrides": {"sql-tuning": "on"}})
+    write(managed / "managed-settings.d/10.json", {"skillOverrides": {"sql-tuning": "off"}})
+    write(managed / "managed-settings.d/20.json", {"allowManagedPermissionRulesOnly": True})
+
+    walk = Claude(str(box.project)).walk()
+    assert walk.entries["changelog"].path == str(winner)
+    assert (walk.switches["off"], walk.switches["denied"]) == (["sql-tuning"], [])
+
+    write(managed / "managed-settings.d/30.json", {"strictPluginOnlyCustomization": ["skills"]})
+    assert (found(box.project), problems(box.project)) == ({"changelog": "user"}, ["only-plugins-allowed"])
+
+
+def test_what_the_environment_changes_gets_its_own_view(box, monkeypatch):
+    box.skill("one", CHANGELOG, root=install_plugin(box) / "skills")
+    (box.home / "moved").mkdir()
+    (box.config / "plugins/installed_plugins.json").rename(box.home / "moved/installed_plugins.json")
+    keys = {Claude(str(box.project)).key}
+
+    for name, value in [("PLUGIN_CACHE_DIR", "~/moved"), ("DISABLE_BUNDLED_SKILLS", "1")]:
+        monkeypatch.setenv(f"CLAUDE_CODE_{name}", value)
+        keys.add(Claude(str(box.project)).key)
+
+    assert len(keys) == 3
+    assert found(box.project) == {"kit:one": "plugin"}
+    assert Claude(str(box.project)).walk().switches["origins_off"] == ["bundled"]
+
+
+def test_a_plugin_that_does_not_load_says_why(box):
+    folder = install_plugin(box)
+    assert problems(box.project) == ["plugin-folder-missing"]
+
+    write(folder / ".claude-plugin/plugin.json", {"skills": ["./typo", "../other"], "commands": "./gone.md"})
+    assert problems(box.project) == ["plugin-path-missing", "plugin-path-outside", "plugin-path-missing"]
+
+    write(box.config / "plugins/known_marketplaces.json", {"market": {}})
+    write(box.config / "settings.json", {"enabledPlugins": {"new@market": True, "inner@builtin": True}})
+    assert problems(box.project) == ["plugin-not-installed"]
+
+
+def test_a_wildcard_rule_bars_skills_with_and_without_a_file(box):
+    write(box.two_skills().config / "settings.json", {"permissions": {"deny": ["Skill(skill:*l*g)"]}})
+    host = Claude(str(box.project))
+    walk = host.walk()
+    fileless = [Entry(name, "bundled", "", False, UNTAUGHT, ()) for name in ("blog", "loop")]
+
+    barred = [entry.name for entry in [*walk.entries.values(), *fileless] if host.barrier(entry, "", walk.switches)]
+
+    assert barred == ["changelog", "sql-tuning", "blog"]
+
+
+def test_another_programs_event_is_not_claudes(box, monkeypatch):
+    host = Claude(str(box.project))
+    copilots = {"hook_event_name": "UserPromptSubmit", "session_id": "a", "timestamp": "2026-01-01T00:00:00Z"}
+    assert not host.is_own_event(copilots)
+    assert not host.is_own_event(box.payload(cursor_version="2.0"))
+
+    monkeypatch.setenv("COPILOT_CLI", "1")
+    assert not host.is_own_event(copilots)
+    assert host.is_own_event(box.payload())

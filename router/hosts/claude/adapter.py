@@ -5,17 +5,13 @@ import sys
 import time
 
 from router.catalog.entry import Entry
-from router.catalog.host_files import LARGEST_RECORD, json_or_empty
+from router.catalog.host_files import LARGEST_RECORD, json_or_empty, path_in
 from router.catalog.paths import is_within
 from router.hosts.agent import Agent, Event
 from router.hosts.claude.permissions import barrier_in_settings
 from router.hosts.host import folder_from_environment
 from router.storage.json_values import mapping, text
-from router.text import quoted
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from router.catalog.walk import Walk
+from router.text import quoted, truth_of
 
 # How long the host may take to notice a new file.
 NOTICE_SECONDS = 5
@@ -23,7 +19,10 @@ _MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32"
 
 
 class Claude(Agent):
-    name, title, memory_file = "claude", "Claude Code", "CLAUDE.md"
+    name = "claude"
+    title = "Claude Code"
+    memory_file = "CLAUDE.md"
+    discovery = "router.hosts.claude.discovery"
     skills_in_project = ".claude/skills"
     is_default = True
     can_fork = True
@@ -32,9 +31,10 @@ class Claude(Agent):
     def __init__(self, project: str = "", sees_project: bool = True) -> None:
         super().__init__(project, sees_project)
         self.config = folder_from_environment("CLAUDE_CONFIG_DIR", "~/.claude")
-        self.project_configs = [
-            config for folder in self.project_folders if os.path.isdir(config := f"{folder}/.claude")
-        ]
+        self.plugins_folder = folder_from_environment("CLAUDE_CODE_PLUGIN_CACHE_DIR", f"{self.config}/plugins")
+        self.has_no_bundled_skills = truth_of(os.environ.get("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS")) is True
+        configs = [f"{folder}/.claude" for folder in self.project_folders]
+        self.project_configs = list(filter(os.path.isdir, configs))
         self.project_settings = self._project_settings() if sees_project else []
         # A worktree that has no skills or commands folder of its own gets the main checkout's.
         is_worktree = self.repository not in ("", *self.project_folders)
@@ -43,8 +43,18 @@ class Claude(Agent):
 
     @property
     def key(self) -> str:
-        worktree = self.project_folders[-1:] if self.main_config else []
-        return "\n".join([self.config, *self.project_configs, *self.project_settings, *worktree])
+        parts = [
+            self.config,
+            self.plugins_folder,
+            self.managed_folder,
+            *self.project_configs,
+            *self.project_settings,
+        ]
+        if self.main_config:
+            parts.append(self.checkout)
+        if self.has_no_bundled_skills:
+            parts.append("no bundled skills")
+        return "\n".join(parts)
 
     def _project_settings(self) -> list[str]:
         """The launch folder's two files, then the local one that a whole repository shares."""
@@ -77,7 +87,9 @@ class Claude(Agent):
             return super().may_come_from_project(entry)
         if any(is_within(entry.path, folder) for folder, origin in self.skill_folders() if origin == "project"):
             return True
-        return any(json_or_empty(path).get("enabledPlugins") for path in self.project_settings)
+        # In the home, the launch folder's settings are the user's own.
+        files = [path for path in self.project_settings if os.path.dirname(path) != self.config]
+        return any(json_or_empty(path).get("enabledPlugins") for path in files)
 
     def is_own_event(self, event: Event) -> bool:
         """Copilot CLI runs a project's hooks too, and so does Cursor. Each adds a field that Claude Code lacks.
@@ -89,31 +101,28 @@ class Claude(Agent):
 
     def skill_folders(self, kind: str = "skills") -> list[tuple[str, str]]:
         configs = list(self.project_configs)
-        if self.main_config and not os.path.exists(f"{self.project_folders[-1]}/.claude/{kind}"):
+        if self.main_config and not os.path.exists(f"{self.checkout}/.claude/{kind}"):
             configs.append(self.main_config)
         return [(f"{self.config}/{kind}", "user"), *((f"{config}/{kind}", "project") for config in configs)]
 
-    def folder_for_new_skills(self, in_project: bool) -> str:
-        return f"{self.project}/.claude/skills" if in_project else f"{self.config}/skills"
-
-    def walk(self, opens_files: bool = True) -> "Walk":
-        from router.hosts.claude.discovery import discover
-
-        return discover(self)
+    def user_skills_folder(self) -> str:
+        return f"{self.config}/skills"
 
     def barrier(self, entry: Entry, alias: str, switches: dict[str, list[str]]) -> str:
-
         return barrier_in_settings(entry, alias, switches)
 
     def available_plugins(self) -> list[tuple[str, str, list[str]]]:
-        from router.hosts.claude.marketplaces import available_plugins
+        return list(__import__(self.discovery, fromlist=["available_plugins"]).available_plugins(self))
 
-        return available_plugins(self)
+    def read_record(self) -> dict[str, object]:
+        """The host's own notes on the account and on each project."""
+        path = f"{folder_from_environment('CLAUDE_CONFIG_DIR', '~')}/.claude.json"
+        return json_or_empty(path, most_bytes=LARGEST_RECORD)
 
     def folders_trusted(self) -> set[str]:
-        record = f"{folder_from_environment('CLAUDE_CONFIG_DIR', '~')}/.claude.json"
-        projects = mapping(json_or_empty(record, most_bytes=LARGEST_RECORD).get("projects"))
-        return {folder for folder in projects if mapping(projects[folder]).get("hasTrustDialogAccepted") is True}
+        projects = mapping(self.read_record().get("projects"))
+        answers = {folder: mapping(projects[folder]).get("hasTrustDialogAccepted") for folder in projects}
+        return {folder for folder, answer in answers.items() if answer is True and path_in(folder)}
 
     def skill_invoked(self, event: Event) -> str:
         # What a subagent loads, the conversation does not have.
@@ -125,6 +134,5 @@ class Claude(Agent):
 
     def how_to_load(self, entry: Entry) -> str:
         is_new = entry.stamp and time.time() - entry.stamp[0] / 1e9 < NOTICE_SECONDS
-        return "Invoke it with the Skill tool" + (
-            f" (if it is unknown yet, read {quoted(entry.path)})" if is_new else ""
-        )
+        otherwise = f" (if it is unknown yet, read {quoted(entry.path)})" if is_new else ""
+        return f"Invoke it with the Skill tool{otherwise}"

@@ -2,29 +2,42 @@
 
 import os
 
+from router.catalog.host_files import json_or_empty, path_in
 from router.catalog.walk import Walk
 from router.hosts.claude.adapter import Claude
+from router.hosts.claude.settings import read_settings
 from router.storage.json_values import items, mapping, text, texts
 
 
 def available_plugins(host: Claude) -> list[tuple[str, str, list[str]]]:
     """Each one's name@marketplace, its description, and the repositories that it comes from."""
-    walk, plugins = Walk(), f"{host.config}/plugins"
-    known = {name: mapping(facts) for name, facts in walk.read_json(f"{plugins}/known_marketplaces.json").items()}
-    folders = [child.path for child in walk.children(f"{plugins}/marketplaces")]
-    folders += [os.path.expanduser(text(facts.get("installLocation"))) for facts in known.values()]
-    settings = (mapping(walk.read_json(path).get("enabledPlugins")) for path in host.settings_files())
-    listed = {identifier for layer in settings for identifier in layer}
+    known = json_or_empty(f"{host.plugins_folder}/known_marketplaces.json")
+    decided = read_settings(Walk(), host).merged("enabledPlugins")
     found = []
-    for folder in filter(None, dict.fromkeys(folders)):
-        marketplace = walk.read_json(f"{folder}/.claude-plugin/marketplace.json")
+    for folder in _marketplace_folders(host, known):
+        marketplace = json_or_empty(f"{folder}/.claude-plugin/marketplace.json")
         name = text(marketplace.get("name")) or os.path.basename(folder)
         for plugin in map(mapping, items(marketplace.get("plugins"))):
-            labels = [label for key in ("category", "keywords", "tags") for label in texts(plugin.get(key))]
-            sources = [mapping(facts.get("source")) for facts in (plugin, known.get(name, {}))]
-            origins = [
-                address for source in sources for key in ("repo", "url") for address in texts(source.get(key))
-            ]
-            if (identifier := f"{text(plugin.get('name'))}@{name}") not in listed:
-                found.append((identifier, " ".join([text(plugin.get("description")), *labels]), origins))
+            identifier = f"{text(plugin.get('name'))}@{name}"
+            if identifier not in decided:
+                repositories = _repositories(plugin) + _repositories(mapping(known.get(name)))
+                found.append((identifier, _description(plugin), repositories))
     return found
+
+
+def _marketplace_folders(host: Claude, known: dict[str, object]) -> list[str]:
+    folders = [child.path for child in Walk().children(f"{host.plugins_folder}/marketplaces")]
+    folders += [os.path.expanduser(path_in(mapping(facts).get("installLocation"))) for facts in known.values()]
+    return list(filter(None, dict.fromkeys(folders)))
+
+
+def _description(plugin: dict[str, object]) -> str:
+    parts = [text(plugin.get("description"))]
+    for key in ("category", "keywords", "tags"):
+        parts += texts(plugin.get(key))
+    return " ".join(parts)
+
+
+def _repositories(facts: dict[str, object]) -> list[str]:
+    source = mapping(facts.get("source"))
+    return texts(source.get("repo")) + texts(source.get("url"))

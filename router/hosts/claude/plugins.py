@@ -1,87 +1,160 @@
-"""Finds the skills and commands of enabled plugins."""
+"""Finds the skills and commands of enabled plugins, and says why one does not load."""
 
 import os
 
-from router.catalog.walk import Walk
+from router.catalog.entry import is_plain_name, shown_name
+from router.catalog.host_files import path_in
+from router.catalog.paths import is_within
+from router.catalog.problems import problem
+from router.catalog.walk import Owner, Walk
 from router.hosts.claude.adapter import Claude
+from router.hosts.discovery import owner_of
 from router.hosts.host import repository_of
 from router.storage.json_values import items, mapping, text, texts
+from router.text import quoted
+
+MANIFEST = ".claude-plugin/plugin.json"
+LONGEST_SHOWN_PATH = 100
 
 
-def add_plugins(walk: Walk, host: Claude, enabled: dict[str, object]) -> None:
-    installed = mapping(walk.read_json(f"{host.config}/plugins/installed_plugins.json").get("plugins"))
-    marketplaces = walk.read_json(f"{host.config}/plugins/known_marketplaces.json")
-    local = {name: _local_entries(walk, mapping(known)) for name, known in marketplaces.items()}
+class Plugin:
+    def __init__(self, name: str, folder: str, declared: dict[str, object], boundary: str = "") -> None:
+        self.name = name  # In its marketplace. Its manifest may give another.
+        self.folder = os.path.normpath(folder) if folder else ""
+        self.declared = declared  # Its entry in the marketplace.
+        self.boundary = boundary or folder  # Its links may lead out of this folder only to a skill.
+
+
+def add_installed_plugins(walk: Walk, host: Claude, enabled: dict[str, object]) -> None:
+    record_file = f"{host.plugins_folder}/installed_plugins.json"
+    installed = mapping(walk.read_json(record_file).get("plugins"))
+    marketplaces = walk.read_json(f"{host.plugins_folder}/known_marketplaces.json")
+    local = {name: _local_plugins(walk, mapping(known)) for name, known in marketplaces.items()}
     for identifier in sorted(identifier for identifier, is_on in enabled.items() if is_on is True):
         name, _, marketplace = identifier.partition("@")
-        entries = local.get(marketplace)
-        if entries and name not in entries:
-            continue  # Withdrawn from its marketplace.
-        folder, declared = entries[name] if entries else ("", {})
-        if not folder:
-            # Old versions stay in the plugin cache, so only the install record says which folder loads.
-            records = map(mapping, items(installed.get(identifier)))
-            record = next((record for record in records if _applies(record, host)), {})
-            folder, declared = text(record.get("installPath")), mapping(record.get("entryDeclarations"))
-        if folder:
-            _add_plugin(walk, os.path.expanduser(folder), name, declared)
-    for child in walk.children(f"{host.config}/skills"):
-        is_plugin = os.access(f"{child.path}/.claude-plugin/plugin.json", os.F_OK)
-        if is_plugin and enabled.get(f"{child.name}@skills-dir") is not False:
-            _add_plugin(walk, child.path, child.name, {})
+        on_disk = local.get(marketplace, {})
+        if on_disk and name not in on_disk:
+            walk.report(record_file, problem("plugin-withdrawn", plugin=shown_name(identifier)))
+        elif name in on_disk and on_disk[name].folder:
+            _add_plugin(walk, on_disk[name])
+        elif plugin := _installed_plugin(name, items(installed.get(identifier)), host):
+            _add_plugin(walk, plugin)
+        elif marketplace in marketplaces and identifier not in installed:
+            # Other suffixes, such as @builtin, name plugins that need no installing.
+            walk.report(record_file, problem("plugin-not-installed", plugin=shown_name(identifier)))
+
+
+def add_folder_plugins(walk: Walk, host: Claude, enabled: dict[str, object]) -> None:
+    """Those that stand among the user's skills or the launch folder's, and need no installing."""
+    roots = [(f"{host.config}/skills", "user")]
+    if f"{host.project}/.claude" in host.project_configs:
+        roots.append((f"{host.project}/.claude/skills", "project"))
+    for root, origin in roots:
+        boundary = owner_of(host, root, origin).boundary
+        for child in walk.children(root):
+            if child.name.startswith(".") or not os.access(f"{child.path}/{MANIFEST}", os.F_OK):
+                continue
+            name = text(walk.read_json(f"{child.path}/{MANIFEST}").get("name")) or child.name
+            if enabled.get(f"{name}@skills-dir") is not False:
+                _add_plugin(walk, Plugin(child.name, child.path, {}, boundary))
+
+
+def _installed_plugin(name: str, records: list[object], host: Claude) -> Plugin | None:
+    """Old versions stay in the plugin cache, so only the install record says which folder loads."""
+    for record in map(mapping, records):
+        folder = os.path.expanduser(path_in(record.get("installPath")))
+        if folder and _applies(record, host):
+            return Plugin(name, folder, mapping(record.get("entryDeclarations")))
+    return None
 
 
 def _applies(record: dict[str, object], host: Claude) -> bool:
     """A plugin installed for a project loads anywhere in its repository that the settings enable it."""
     if record.get("scope") not in ("project", "local"):
         return True
-    project = os.path.realpath(text(record.get("projectPath")))
-    here = os.path.realpath(host.repository or host.project)
+    project = os.path.realpath(path_in(record.get("projectPath")))
     # Folders without settings share one index, so none of them may get a plugin that the others lack.
-    return bool(host.project_settings) and (repository_of(project) or project) == here
+    return bool(host.project_settings) and (repository_of(project) or project) == os.path.realpath(host.root)
 
 
-def _local_entries(walk: Walk, marketplace: dict[str, object]) -> dict[str, tuple[str, dict[str, object]]]:
-    """For a marketplace that is a local folder: each plugin's folder, if it is inside, and its entry.
+def _local_plugins(walk: Walk, marketplace: dict[str, object]) -> dict[str, Plugin]:
+    """Those of a marketplace that is a local folder. One that is kept outside it has no folder here.
 
     Such a plugin loads from there as it now is, whether or not it was ever installed.
     """
     if mapping(marketplace.get("source")).get("source") != "directory":
         return {}
-    root = os.path.expanduser(text(marketplace.get("installLocation")))
+    root = os.path.expanduser(path_in(marketplace.get("installLocation")))
     listing = walk.read_json(f"{root}/.claude-plugin/marketplace.json")
-    entries = {}
+    plugin_root = path_in(mapping(listing.get("metadata")).get("pluginRoot"))
+    plugins = {}
     for entry in map(mapping, items(listing.get("plugins"))):
-        relative = text(entry.get("source"))
-        base = "" if relative.startswith(".") else text(mapping(listing.get("metadata")).get("pluginRoot"))
-        folder = os.path.normpath(os.path.join(root, base, relative)) if relative else ""
-        entries[text(entry.get("name"))] = folder, {**entry, "relativeSource": relative}
-    return entries
+        name = text(entry.get("name"))
+        relative = path_in(entry.get("source"))
+        base = "" if relative.startswith(".") else plugin_root
+        folder = os.path.join(root, base, relative) if relative else ""
+        plugins[name] = Plugin(name, folder, {**entry, "relativeSource": relative}, boundary=root)
+    return plugins
 
 
-def _add_plugin(walk: Walk, folder: str, entry_name: str, declared: dict[str, object]) -> None:
-    manifest = walk.read_json(f"{folder}/.claude-plugin/plugin.json")
-    prefix = f"{text(manifest.get('name')) or entry_name}:"
-    listed = texts(declared.get("skills"))
-    is_whole_marketplace = text(declared.get("relativeSource")) in ("./", ".")
-    paths = listed if listed and is_whole_marketplace else ["skills", *texts(manifest.get("skills")), *listed]
-    if paths == ["skills"] and not walk.watch(f"{folder}/skills"):
-        paths = ["."] if walk.watch(f"{folder}/SKILL.md") else []
-    for relative in paths:
-        path = os.path.normpath(os.path.join(folder, relative))
-        if walk.watch(f"{path}/SKILL.md"):
-            name = _frontmatter_name(path) if path == os.path.normpath(folder) else ""
-            walk.add_skill(path, "plugin", prefix + (name or os.path.basename(path)))
+def _add_plugin(walk: Walk, plugin: Plugin) -> None:
+    manifest = walk.read_json(f"{plugin.folder}/{MANIFEST}")
+    name = text(manifest.get("name")) or plugin.name
+    if not is_plain_name(name):
+        walk.report(plugin.folder, problem("plugin-bad-name"))
+        return
+    if not os.path.isdir(plugin.folder):
+        walk.watch(plugin.folder)
+        walk.report(plugin.folder, problem("plugin-folder-missing", plugin=name))
+        return
+    plugin.name = name
+    owner = Owner("plugin", os.path.realpath(plugin.boundary), f"{name}:")
+    for folder in _skill_folders(walk, plugin, manifest):
+        if walk.watch(f"{folder}/SKILL.md"):
+            walk.add_skill(folder, owner, _name_at_root(walk, folder, owner) if folder == plugin.folder else "")
         else:
-            walk.add_skills(path, "plugin", prefix)
-    for relative in texts(manifest.get("commands", "commands")) + texts(declared.get("commands")):
-        walk.add_commands(os.path.normpath(os.path.join(folder, relative)), "plugin", prefix)
+            walk.add_skills(folder, owner)
+    _add_commands(walk, plugin, manifest, owner)
+
+
+def _skill_folders(walk: Walk, plugin: Plugin, manifest: dict[str, object]) -> list[str]:
+    """Each is one skill, or holds several."""
+    listed = texts(plugin.declared.get("skills"))
+    if listed and text(plugin.declared.get("relativeSource")) in ("./", "."):
+        return _declared_paths(walk, plugin, listed)  # The plugin is the whole marketplace, and picks from it.
+    usual = f"{plugin.folder}/skills"
+    declared = texts(manifest.get("skills")) + listed
+    if declared or walk.watch(usual):
+        return list(dict.fromkeys([usual, *_declared_paths(walk, plugin, declared)]))
+    return [plugin.folder] if walk.watch(f"{plugin.folder}/SKILL.md") else []
+
+
+def _name_at_root(walk: Walk, folder: str, owner: Owner) -> str:
+    """The folder is named for a version, so the frontmatter names the skill."""
+    alias = walk.alias_at(f"{folder}/SKILL.md", owner)
+    return alias if is_plain_name(alias) else ""
+
+
+def _add_commands(walk: Walk, plugin: Plugin, manifest: dict[str, object], owner: Owner) -> None:
+    if "commands" not in manifest:
+        walk.add_commands(f"{plugin.folder}/commands", owner)
+    declared = texts(manifest.get("commands")) + texts(plugin.declared.get("commands"))
+    for path in _declared_paths(walk, plugin, declared):
+        walk.add_commands(path, owner)
     for name, command in mapping(manifest.get("commands")).items():
-        if relative := text(mapping(command).get("source")):
-            walk.add_command(os.path.normpath(os.path.join(folder, relative)), "plugin", prefix + name)
+        for path in _declared_paths(walk, plugin, texts(mapping(command).get("source"))):
+            stem = os.path.splitext(os.path.basename(path))[0]
+            walk.add_command(path, owner, name if is_plain_name(name) else stem)
 
 
-def _frontmatter_name(folder: str) -> str:
-    from router.catalog.skill import read_skill
-
-    return read_skill(f"{folder}/SKILL.md").alias
+def _declared_paths(walk: Walk, plugin: Plugin, relatives: list[str]) -> list[str]:
+    """Those that can load. The others are reported."""
+    paths = []
+    for relative in filter(path_in, relatives):
+        path = os.path.normpath(os.path.join(plugin.folder, relative))
+        if is_within(path, plugin.folder) and walk.watch(path):
+            paths.append(path)
+            continue
+        code = "plugin-path-missing" if is_within(path, plugin.folder) else "plugin-path-outside"
+        walk.report(plugin.folder, problem(code, quoted(relative, LONGEST_SHOWN_PATH), plugin=plugin.name))
+    return paths

@@ -1,121 +1,140 @@
-"""Finds skills as Codex does, and reads its config.toml."""
+"""Finds skills as Codex does."""
 
+import codecs
 import os
-import tomllib
 
 from router.catalog.entry import Entry
+from router.catalog.host_files import path_in, read_toml
+from router.catalog.paths import is_within
 from router.catalog.problems import NO_PROBLEM, Problem, problem
 from router.catalog.skill import Skill
-from router.catalog.walk import Walk, path_in
+from router.catalog.walk import Owner, Walk
 from router.hosts.agent import Agent
+from router.hosts.codex.adapter import Codex
+from router.hosts.discovery import keep_untrusted_names_plain, owner_of
 from router.hosts.own_files import drop_own_entries
-from router.index.view import MOST_CHECKED_FILES
-from router.settings import LARGEST_FILE
 from router.storage.files import read_text
 from router.storage.json_values import items, mapping, text, texts
 from router.storage.yaml_text import read_mapping
+from router.text import quoted
 
 DEEPEST_SKILL = 6
 LONGEST_NAME = 64
+LARGEST_POLICY = 1_000_000
+# Watching for a policy that is not there yet costs every message a check for each skill.
+MOST_WATCHED_POLICIES = 300
 
 
 def read_config(host: Agent, walk: Walk) -> dict[str, object]:
     path = f"{host.config}/config.toml"
     try:
-        return tomllib.loads(read_text(path, LARGEST_FILE)) if walk.watch(path) else {}
+        return read_toml(path) if walk.watch(path) else {}
     except ValueError as error:
-        walk.broken.append((path, problem("bad-settings", format="TOML", cause=error)))
+        walk.report(path, problem("bad-settings", format="TOML", cause=error))
         return {}
 
 
-def folders_trusted(host: Agent) -> set[str]:
-    projects = mapping(read_config(host, Walk()).get("projects"))
-    return {
-        folder for folder in filter(path_in, projects) if mapping(projects[folder]).get("trust_level") == "trusted"
-    }
-
-
 class _CodexWalk(Walk):
-    def __init__(self, host: Agent, opens_files: bool) -> None:
-        super().__init__(names_from_frontmatter=opens_files)
-        self.config = read_config(host, self)
-        self._rules = [
-            (
-                text(rule.get("name")),
-                os.path.realpath(os.path.expanduser(path_in(rule.get("path")))),
-                rule.get("enabled"),
-            )
-            for rule in map(mapping, items(mapping(self.config.get("skills")).get("config")))
-        ]
+    def __init__(self) -> None:
+        super().__init__(names_from_frontmatter=True)
+        self.rules: list[dict[str, object]] = []  # [[skills.config]], with real paths. The last that fits wins.
 
     def admit(self, entry: Entry, skill: Skill) -> Problem:
-        if reason := _why_dropped(entry.path, skill) or super().admit(entry, skill):
-            return reason
+        if fault := _why_dropped(entry.path, skill) or super().admit(entry, skill):
+            return fault
         if (namesake := self.entries.get(entry.name)) and self.is_off(namesake):
             del self.entries[entry.name]  # Codex keeps both, so one that is off hides nothing.
         return NO_PROBLEM
 
     def is_off(self, entry: Entry) -> bool:
-        real = os.path.realpath(entry.path) if self._rules else ""
-        fitting = [enabled for name, path, enabled in self._rules if name == entry.name or path == real]
-        products = [product.lower() for product in texts(self.policy(entry).get("products"))]
-        return fitting[-1:] == [False] or (bool(products) and "codex" not in products)
+        products = [product.lower() for product in texts(self._policy(entry).get("products"))]
+        if products and "codex" not in products:
+            return True
+        for rule in reversed(self.rules):
+            if rule.get("name") == entry.name or rule["path"] == os.path.realpath(entry.path):
+                return rule.get("enabled") is False
+        return False
 
-    def policy(self, entry: Entry) -> dict[str, object]:
+    def is_manual(self, entry: Entry) -> bool:
+        return text(self._policy(entry).get("allow_implicit_invocation")).lower() == "false"
+
+    def _policy(self, entry: Entry) -> dict[str, object]:
         path = f"{os.path.dirname(entry.path)}/agents/openai.yaml"
-        # Watching for a file that is not there yet costs every message a check for each skill.
-        is_watched = len(self.entries) <= MOST_CHECKED_FILES or os.path.exists(path)
+        is_watched = len(self.entries) <= MOST_WATCHED_POLICIES or os.path.exists(path)
         if not is_watched or not self.watch(path):
             return {}
         try:
-            return mapping(read_mapping(read_text(path, LARGEST_FILE)).get("policy"))
+            return mapping(read_mapping(read_text(path, LARGEST_POLICY)).get("policy"))
         except ValueError:
             return {}
 
 
-def discover(host: Agent, opens_files: bool) -> Walk:
-    walk = _CodexWalk(host, opens_files)
+def discover(host: Codex) -> Walk:
+    walk = _CodexWalk()
+    config = read_config(host, walk)
+    for rule in map(mapping, items(mapping(config.get("skills")).get("config"))):
+        walk.rules.append(rule | {"path": os.path.realpath(os.path.expanduser(path_in(rule.get("path"))))})
+    if "project_root_markers" in config:
+        _watch_markers(walk, host)
     for folder, origin in host.skill_folders():
-        walk.add_tree(folder, origin, depth=DEEPEST_SKILL)
-    for identifier, settings in sorted(mapping(walk.config.get("plugins")).items()):
-        name, _, marketplace = path_in(identifier).partition("@")
-        versions = walk.children(f"{host.config}/plugins/cache/{marketplace}/{name}")
-        if versions and mapping(settings).get("enabled") is not False:
-            newest = max(versions, key=lambda version: version.stat(follow_symlinks=False).st_mtime)
-            for folder in _plugin_folders(walk, newest.path):
-                walk.add_tree(folder, "plugin", f"{name}:", DEEPEST_SKILL)
+        walk.add_tree(folder, owner_of(host, folder, origin), DEEPEST_SKILL)
+    for identifier, settings in sorted(mapping(config.get("plugins")).items()):
+        if mapping(settings).get("enabled") is not False:
+            _add_plugin(walk, host, path_in(identifier))
     drop_own_entries(walk)
-    entries = walk.entries.values() if opens_files else ()
+    off = {entry.path for entry in walk.entries.values() if walk.is_off(entry)}  # By the names that Codex knows.
+    keep_untrusted_names_plain(walk, host, host.config_file)
     walk.switches = {
-        "off": [entry.name for entry in entries if walk.is_off(entry)],
-        "manual": [
-            entry.name
-            for entry in entries
-            if text(walk.policy(entry).get("allow_implicit_invocation")).lower() == "false"
-        ],
+        "off": [entry.name for entry in walk.entries.values() if entry.path in off],
+        "manual": [entry.name for entry in walk.entries.values() if walk.is_manual(entry)],
     }
     return walk
 
 
-def _plugin_folders(walk: Walk, plugin: str) -> list[str]:
+def _watch_markers(walk: Walk, host: Codex) -> None:
+    """Only for their coming: one that exists, such as .hg, changes all the time."""
+    for marker in host.root_markers():
+        for folder in host.ancestors:
+            if not os.path.exists(f"{folder}/{marker}"):
+                walk.watch(f"{folder}/{marker}")
+
+
+def _add_plugin(walk: Walk, host: Codex, identifier: str) -> None:
+    name, _, marketplace = identifier.partition("@")
+    versions = walk.children(f"{host.config}/plugins/cache/{marketplace}/{name}")
+    if not versions:
+        return
+    plugin = max(versions, key=lambda version: version.stat(follow_symlinks=False).st_mtime).path
+    for folder in _plugin_folders(walk, plugin, name):
+        walk.add_tree(folder, Owner("plugin", os.path.realpath(plugin), f"{name}:"), DEEPEST_SKILL)
+
+
+def _plugin_folders(walk: Walk, plugin: str, name: str) -> list[str]:
     """Those that the manifest names replace the usual one."""
-    manifests = (walk.read_json(f"{plugin}/.{layout}-plugin/plugin.json") for layout in ("codex", "claude"))
-    named = [
-        os.path.normpath(f"{plugin}/{path_in(path)}")
-        for path in texts(next(filter(None, manifests), {}).get("skills"))
-    ]
-    return [folder for folder in named if f"{folder}/".startswith(f"{plugin}/")] or [f"{plugin}/skills"]
+    manifest = walk.read_json(f"{plugin}/.codex-plugin/plugin.json")
+    manifest = manifest or walk.read_json(f"{plugin}/.claude-plugin/plugin.json")
+    folders = []
+    for relative in texts(manifest.get("skills")):
+        folder = os.path.normpath(f"{plugin}/{path_in(relative)}")
+        if not is_within(folder, plugin):
+            walk.report(plugin, problem("plugin-path-outside", quoted(relative, 100), plugin=name))
+            continue
+        if not walk.watch(folder):
+            walk.report(plugin, problem("plugin-path-missing", quoted(relative, 100), plugin=name))
+        folders.append(folder)
+    return folders or [f"{plugin}/skills"]
 
 
 def _why_dropped(path: str, skill: Skill) -> Problem:
     if os.path.islink(path):
-        return problem("linked-skill-file", host="Codex")
+        return problem("linked-skill-file", host=Codex.title)
     if len(skill.alias) > LONGEST_NAME:
-        return problem("name-too-long", host="Codex", longest=LONGEST_NAME)
+        return problem("name-too-long", host=Codex.title, longest=LONGEST_NAME)
     if skill.is_garbled:
         return skill.fault
     try:
         with open(path, "rb") as file:
-            return NO_PROBLEM if file.read(3) == b"---" else problem("byte-order-mark", host="Codex")
+            opening = file.read(len(codecs.BOM_UTF8))
     except OSError as error:
         return problem("unreadable", cause=error.strerror)
+    return problem("byte-order-mark", host=Codex.title) if opening == codecs.BOM_UTF8 else NO_PROBLEM

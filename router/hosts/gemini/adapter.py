@@ -3,19 +3,20 @@
 import os
 
 from router.catalog.entry import SWITCHED_OFF, Entry
+from router.catalog.host_files import json_or_empty, path_in
+from router.catalog.paths import is_within
 from router.hosts.agent import Agent, Event
 from router.hosts.host import folder_from_environment
 from router.storage.json_values import mapping, text
 from router.system.attendance import is_attended
 from router.text import quoted
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from router.catalog.walk import Walk
-
 
 class Gemini(Agent):
-    name, title, memory_file = "gemini", "Gemini CLI", "GEMINI.md"
+    name = "gemini"
+    title = "Gemini CLI"
+    memory_file = "GEMINI.md"
+    discovery = "router.hosts.gemini.discovery"
     skills_in_project = ".gemini/skills"
     prompt_event = "BeforeAgent"
     longest_note = 200_000
@@ -25,13 +26,16 @@ class Gemini(Agent):
         super().__init__(project, sees_project)
         self._home = folder_from_environment("GEMINI_CLI_HOME", "~")
         self.config = f"{self._home}/.gemini"
+        self.trust_file = f"{self.config}/trustedFolders.json"
+        self.enablement_file = f"{self.config}/extensions/extension-enablement.json"
         self.launch_folders = [folder for folder in self.project_folders[:1] if folder != self._home]
 
     @property
     def key(self) -> str:
-        # An extension can be switched off by folder.
-        here = [self.project] * os.path.exists(f"{self.config}/extensions/extension-enablement.json")
-        return "\n".join([super().key, *filter(os.path.exists, self.settings_files()[1:]), *here])
+        parts = [super().key, *filter(os.path.exists, self.settings_files()[1:])]
+        if os.path.exists(self.enablement_file):
+            parts.append(self.project)  # An extension can be switched off by folder.
+        return "\n".join(parts)
 
     def settings_files(self) -> list[str]:
         return [f"{folder}/.gemini/settings.json" for folder in (self._home, *self.launch_folders)]
@@ -44,21 +48,21 @@ class Gemini(Agent):
     def home_of_new_skills(self) -> str:
         return self.project  # It looks in no folder above.
 
-    def folder_for_new_skills(self, in_project: bool) -> str:
-        return f"{self.project if in_project else self._home}/.gemini/skills"
-
-    def walk(self, opens_files: bool = True) -> "Walk":
-        from router.hosts.gemini.discovery import discover
-
-        return discover(self, opens_files)
+    def user_skills_folder(self) -> str:
+        return f"{self.config}/skills"
 
     def barrier(self, entry: Entry, alias: str, switches: dict[str, list[str]]) -> str:
         return SWITCHED_OFF if entry.name.lower() in switches["off"] or switches["all_off"] else ""
 
     def folders_trusted(self) -> set[str]:
-        from router.hosts.gemini.discovery import is_trusted
-
-        return {self.project} if is_trusted(self) else set()
+        """The longest rule that covers the launch folder decides."""
+        rules = json_or_empty(self.trust_file, has_comments=True)
+        here = os.path.realpath(self.project)
+        for folder in sorted(filter(path_in, rules), key=len, reverse=True):
+            covered = os.path.dirname(folder) if rules[folder] == "TRUST_PARENT" else folder
+            if is_within(here, os.path.realpath(covered)):
+                return {self.project} if rules[folder] in ("TRUST_FOLDER", "TRUST_PARENT") else set()
+        return set()
 
     def prompt_of(self, event: Event) -> str:
         """Without the context of other hooks before it, or the @files after it."""
@@ -70,9 +74,8 @@ class Gemini(Agent):
         return "" if event.get("source") == "resume" else super().transcript_of(event)
 
     def skill_invoked(self, event: Event) -> str:
-        has_loaded = event.get("tool_name") == "activate_skill" and "error" not in mapping(
-            event.get("tool_response")
-        )
+        has_failed = "error" in mapping(event.get("tool_response"))
+        has_loaded = event.get("tool_name") == "activate_skill" and not has_failed
         return text(mapping(event.get("tool_input")).get("name")) if has_loaded else ""
 
     def is_attended(self, transcript_says_so: bool) -> bool:

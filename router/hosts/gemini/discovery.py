@@ -1,11 +1,13 @@
-"""Finds skills as Gemini CLI does, and reads its record of trust."""
+"""Finds skills as Gemini CLI does."""
 
 import os
 
 from router.catalog.entry import Entry
+from router.catalog.host_files import path_in
 from router.catalog.problems import NO_PROBLEM, Problem, problem
 from router.catalog.skill import Skill
-from router.catalog.walk import Walk, path_in
+from router.catalog.walk import Owner, Walk
+from router.hosts.discovery import keep_untrusted_names_plain, owner_of
 from router.hosts.gemini.adapter import Gemini
 from router.hosts.own_files import drop_own_entries
 from router.storage.json_values import mapping, text, texts
@@ -16,51 +18,46 @@ _IN_NAMES = str.maketrans(dict.fromkeys(':\\/<>*?"|', "-"))
 class _GeminiWalk(Walk):
     def admit(self, entry: Entry, skill: Skill) -> Problem:
         entry.name = skill.alias.translate(_IN_NAMES)
-        return NO_PROBLEM if entry.name else problem("no-name", host="Gemini CLI")
+        return NO_PROBLEM if entry.name else problem("no-name", host=Gemini.title)
 
 
-def discover(host: Gemini, opens_files: bool) -> Walk:
-    walk = _GeminiWalk(names_from_frontmatter=opens_files)
+def discover(host: Gemini) -> Walk:
+    walk = _GeminiWalk(names_from_frontmatter=True)
     for folder, origin in host.skill_folders():
-        walk.add_tree(folder, origin)
-    enablement = walk.read_json(f"{host.config}/extensions/extension-enablement.json")
+        walk.add_tree(folder, owner_of(host, folder, origin))
+    _add_extensions(walk, host)
+    drop_own_entries(walk)
+    keep_untrusted_names_plain(walk, host, host.trust_file)
+    walk.switches = _switches(walk, host)
+    return walk
+
+
+def _add_extensions(walk: Walk, host: Gemini) -> None:
+    enablement = walk.read_json(host.enablement_file)
     for extension in filter(os.DirEntry.is_dir, walk.children(f"{host.config}/extensions")):
         record = walk.read_json(f"{extension.path}/.gemini-extension-install.json")
         folder = path_in(record.get("source")) if record.get("type") == "link" else extension.path
         name = text(walk.read_json(f"{folder}/gemini-extension.json").get("name"))
         if name and _is_enabled(texts(mapping(enablement.get(name)).get("overrides")), host):
-            walk.add_tree(f"{folder}/skills", "plugin")
-    drop_own_entries(walk)
-    layers = [mapping(walk.read_json(path, has_comments=True).get("skills")) for path in host.settings_files()]
-    switched = [layer["enabled"] for layer in layers if "enabled" in layer]
-    walk.switches = {
-        "off": [name.lower() for layer in layers for name in texts(layer.get("disabled"))],
-        "all_off": ["skills.enabled"] if switched[-1:] == [False] else [],
-    }
-    return walk
+            walk.add_tree(f"{folder}/skills", Owner("plugin", os.path.realpath(folder)))
 
 
 def _is_enabled(overrides: list[str], host: Gemini) -> bool:
     """Each rule is a folder, with * for those below it and ! to disable. The last that fits wins."""
     here = f"{host.project}/"
-    fitting = [
-        rule
-        for rule in overrides
-        if here == (folder := rule.lstrip("!")) or (folder.endswith("*") and here.startswith(folder[:-1]))
-    ]
-    return not fitting or not fitting[-1].startswith("!")
+    for rule in reversed(overrides):
+        folder = rule.lstrip("!")
+        if here == folder or (folder.endswith("*") and here.startswith(folder[:-1])):
+            return not rule.startswith("!")
+    return True
 
 
-def is_trusted(host: Gemini) -> bool:
-    """The longest rule that covers the launch folder decides."""
-    rules = Walk().read_json(f"{host.config}/trustedFolders.json", has_comments=True)
-    here = f"{os.path.realpath(host.project)}/"
-    covering = [
-        (len(folder), level)
-        for folder, level in rules.items()
-        if path_in(folder)
-        and here.startswith(
-            f"{os.path.realpath(os.path.dirname(folder) if level == 'TRUST_PARENT' else folder).rstrip('/')}/"
-        )
-    ]
-    return bool(covering) and max(covering, key=lambda rule: rule[0])[1] in ("TRUST_FOLDER", "TRUST_PARENT")
+def _switches(walk: Walk, host: Gemini) -> dict[str, list[str]]:
+    off = []
+    is_on = True
+    for path in host.settings_files():
+        settings = mapping(walk.read_json(path, has_comments=True).get("skills"))
+        off += [name.lower() for name in texts(settings.get("disabled"))]
+        if "enabled" in settings:
+            is_on = settings["enabled"] is not False
+    return {"off": off, "all_off": [] if is_on else ["skills.enabled"]}
