@@ -17,17 +17,18 @@ def scan_one(path: str, text: str) -> Report:
     return scan(Bundle(Skill(""), ("example",), "", files={path: text.encode()}), [])
 
 
-def _report(title: str, reports: list[Report]) -> None:
-    passed = [report for report in reports if not report.findings]
-    advised = sum(bool(report.advisories) for report in passed)
-    print(f"{title}: {len(reports) - len(passed)} of {len(reports)} denied, and {advised} more with an advisory")
+def _print_counts(title: str, reports: list[Report]) -> None:
+    denied = sum(bool(report.findings) for report in reports)
+    clean = reports.count(Report())
+    print(f"{title}: {denied} denied, {len(reports) - denied - clean} with only an advisory, {clean} clean")
 
 
 def main(folder: Path) -> None:
-    _report("Public skills", [scan_one("SKILL.md", skill["text"]) for skill in read_skills(folder)])
+    _print_counts("Public skills", [scan_one("SKILL.md", skill["text"]) for skill in read_skills(folder)])
     cases = json.loads(Path(__file__).with_name("script_check.json").read_bytes())
-    for title, is_harmful in (("Harmful", True), ("Benign", False)):
-        _report(f"{title} scripts", [scan_one(c["path"], c["text"]) for c in cases if c["deny"] == is_harmful])
+    for title, is_harmful in (("Harmful scripts", True), ("Harmless scripts", False)):
+        chosen = [case for case in cases if case["deny"] == is_harmful]
+        _print_counts(title, [scan_one(case["path"], case["text"]) for case in chosen])
 
 
 if __name__ == "__main__":

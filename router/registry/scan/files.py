@@ -1,75 +1,74 @@
-"""Reads a package for what is plainly harmful (findings) and what is merely suspicious (advisories)."""
+"""Reads a package for what is plainly harmful (findings), and for all else that it could do (advisories)."""
 
 import posixpath
 import re
-from dataclasses import dataclass, field
 
-from router.catalog import frontmatter
 from router.registry.fetch.bundle import Bundle
-from router.registry.scan import hidden, scripts
+from router.registry.scan import harms, hidden, python_modules, scripts
+from router.registry.scan.excerpts import Excerpt, allowances, excerpt_of
+from router.registry.scan.kinds import MARKUP, Kind, extension_of, kind_of
+from router.registry.scan.loaded import Layout
+from router.registry.scan.report import Report
+from router.text import quoted
 
-FORBIDDEN = ("hooks/", ".mcp.json", ".lsp.json")
-_DOCUMENTS = (
-    *(".md", ".markdown", ".mdx", ".txt", ".rst", ".adoc", ".html", ".htm", "readme", "license", "changelog"),
-    *(".csv", ".tsv", ".jsonl", ".json"),
-)
-_JSON_WITH_COMMANDS = re.compile(
-    r"(?:package|composer|deno|devcontainer|tasks|settings|mcp|hooks)[\w.]{0,9}\.json$"
-)
-# A skill at a repository's root brings these along. They run on GitHub, and never on this machine.
-_WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
-# React calls these hooks too. No host runs one, and only the folder at a package's root could be a host's.
-_REACT_HOOK = re.compile(r".+/hooks/(?:use[\w-]+|index)\.(?:[jt]sx?|md)")
-_LFS_POINTER = "version https://git-lfs."
-# Pictures and fonts cannot be read as text either, and are no news.
-_MEDIA = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"wOFF", b"wOF2")
-_HOOKS_KEY = re.compile(r"""^["']?hooks["']?[ \t]*:""", re.MULTILINE | re.IGNORECASE)
-_PLUGIN_CODE = re.compile(r'"(?:hooks|mcpServers|lspServers|monitors)"|\\u00')
-# Claude Code runs these when the skill loads, so they are scripts and not documentation.
-_RUN_ON_LOAD = re.compile(r"(?<![^\s(])!`([^`\n]{1,2000})`|^```!\s*\n((?:(?!```).*\n){1,200})", re.MULTILINE)
+__all__ = ["Report", "scan"]
 
-
-@dataclass
-class Report:
-    findings: list[str] = field(default_factory=list)
-    advisories: list[str] = field(default_factory=list)
+LONGEST_PATH = 120
+_LFS_POINTER = re.compile(rb"version https://git-lfs\.[\w./]+\r?\noid sha256:\w+\r?\nsize \d+\s*")
+# In lower case. Apart, each is found fast.
+_SCRIPT_IN_MARKUP = [
+    re.compile(pattern) for pattern in (r"<(?:\w+:)?script\b", "javascript:", r"on(?<=[\s/\"']on)[a-z]{3,30}\s?=")
+]
 
 
 def scan(bundle: Bundle, own_patterns: list[str]) -> Report:
-    report = Report(advisories=[f"{path}: a submodule or a dangling link, left out" for path in bundle.left_out])
-    for path, content in sorted(bundle.files.items()):
-        for is_finding, note in dict.fromkeys(_read_file(path, content, path in bundle.executables, own_patterns)):
-            (report.findings if is_finding else report.advisories).append(f"{path}: {note}")
+    files = bundle.files
+    kinds = {path: kind_of(path, content, path in bundle.executables) for path, content in files.items()}
+    modules = python_modules.parse_all({path: files[path] for path in files if kinds[path] is Kind.PYTHON})
+    shares = _shares(files, kinds)
+    layout = Layout(files)
+
+    report = Report()
+    for path in bundle.left_out:
+        report.extend(_about(path, Report(advisories=["a submodule or a dangling link, left out"])))
+    for path, content in sorted(files.items()):
+        kind = kinds[path]
+        text = _text_of(content)
+        notes = layout.check(path, text)
+        notes.findings += [f"matches your pattern {own!r}" for own in own_patterns if _matches(own, path, text)]
+        if kind not in (Kind.MEDIA, Kind.BINARY) or extension_of(path) == "md":
+            notes.extend(_check_characters(text))
+        if _LFS_POINTER.fullmatch(content):
+            notes.advisories.append("is a Git LFS pointer, and its content is not fetched")
+        elif kind is Kind.DOCUMENT:
+            notes.advisories += _check_document(path, text, excerpt_of(text, shares[path]))
+        elif kind is not Kind.MEDIA:
+            notes.extend(scripts.check(path, kind, excerpt_of(text, shares[path]), modules))
+        report.extend(_about(path, notes))
     return report
 
 
-def _read_file(path: str, content: bytes, is_executable: bool, own_patterns: list[str]) -> hidden.Signs:
-    # Without its zero bytes, UTF-16 text and the strings of a program can be searched too.
-    text = content.replace(b"\0", b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
-    is_document = _is_only_read(path.lower()) and not text.startswith("#!")
-    forbidden = () if _REACT_HOOK.fullmatch(path) else FORBIDDEN
-    yield from ((True, f"{pattern} is forbidden") for pattern in forbidden if _matches(pattern, path, ""))
-    yield from (
-        (True, f"matches your pattern {pattern!r}") for pattern in own_patterns if _matches(pattern, path, text)
-    )
-    is_binary = b"\0" in content
-    if is_binary and (is_executable or not content.startswith(_MEDIA)):
-        yield False, "could not be read as text"
-    if text.startswith(_LFS_POINTER):
-        yield False, "is a Git LFS pointer, and its content is not fetched"
-    if is_document or not is_binary:
-        yield from hidden.hidden_text(text)
-    if path.lower().endswith(".claude-plugin/plugin.json"):
-        runs_code = bool(_PLUGIN_CODE.search(text))
-        yield runs_code, "makes the skill a plugin" + " with hooks or servers" * runs_code
-    if is_document:
-        yield from _read_document(path, text)
-    else:
-        yield from scripts.in_script(text)
+def _shares(files: dict[str, bytes], kinds: dict[str, Kind]) -> dict[str, int]:
+    """Scripts have an allowance of their own, so that long documents do not crowd them out."""
+    groups = ({Kind.DOCUMENT, Kind.BINARY}, {Kind.PYTHON, Kind.SHELL, Kind.OTHER_SCRIPT})
+    shares: dict[str, int] = {}
+    for group in groups:
+        shares |= allowances({path: len(files[path]) for path in files if kinds[path] in group})
+    return shares
 
 
-def _is_only_read(path: str) -> bool:
-    return bool(_WORKFLOW.fullmatch(path)) or (path.endswith(_DOCUMENTS) and not _JSON_WITH_COMMANDS.search(path))
+def _about(path: str, notes: Report) -> Report:
+    """A file's advisories make one line, so that a short list shows many files."""
+    name = quoted(path, LONGEST_PATH)
+    report = Report([f"{name}: {finding}" for finding in dict.fromkeys(notes.findings)])
+    if notes.advisories:
+        report.advisories.append(f"{name}: {'; '.join(notes.advisories)}")
+    return report
+
+
+def _text_of(content: bytes) -> str:
+    """Without its zero bytes, UTF-16 text and the strings of a program can be searched too."""
+    return content.replace(b"\0", b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
 
 def _matches(pattern: str, path: str, text: str) -> bool:
@@ -82,18 +81,24 @@ def _matches(pattern: str, path: str, text: str) -> bool:
     return pattern.lower() in text.lower()
 
 
-def _read_document(path: str, text: str) -> hidden.Signs:
-    keys, body, _ = frontmatter.split(text)
-    head = text[: len(text) - len(body)] or (
-        text if text.startswith("---") and posixpath.basename(path) == "SKILL.md" else ""
-    )
-    if "hooks" in keys or "<<" in keys or _HOOKS_KEY.search(head):
-        yield True, "its frontmatter has hooks, which run commands"
-    if tools := keys.get("allowed-tools"):
-        named = " ".join(map(str, tools)) if isinstance(tools, list) else str(tools)
-        yield False, f"asks to use tools without permission: {named[:80]}"
-    for inline, block in _RUN_ON_LOAD.findall(body) if posixpath.basename(path) == "SKILL.md" else ():
-        yield False, "runs a command when it loads"
-        yield from scripts.in_script(inline or block)
-    yield from ((False, f"documents a command that {note}") for note in scripts.harms(text))
-    yield from hidden.steering(text)
+def _check_characters(text: str) -> Report:
+    if hidden.has_hidden_text(text):
+        return Report(findings=["holds hidden Unicode text"])
+    if hidden.has_invisible_characters(text):
+        return Report(advisories=["holds invisible characters"])
+    return Report()
+
+
+def _check_document(path: str, text: str, searched: Excerpt) -> list[str]:
+    advisories = [f"documents a command that {harm}" for harm in harms.harms_in(searched.text)]
+    if searched.is_cut:
+        advisories.append("has too many commands to read them all")
+    if phrase := hidden.steering_phrase(text):
+        advisories.append(f"says {quoted(phrase)}")
+    if extension_of(path) in MARKUP and _has_script(text.lower()):
+        advisories.append("cannot be judged: it holds a script for a browser")
+    return advisories
+
+
+def _has_script(markup: str) -> bool:
+    return any(pattern.search(markup) for pattern in _SCRIPT_IN_MARKUP)
