@@ -111,7 +111,10 @@ def _switch(host: Agent) -> Iterator[Finding]:
     for path in filter(block.is_outdated, block.blocks(host)):
         problem = "the block orders the model to load every skill that is named, even a wrong one"
         in_project = not path.startswith(host.config + os.sep)
-        yield Finding("hook", path, problem, _run_init(host, setup_of(host).hook_file(in_project)))
+        remedy = _run_init(host, setup_of(host).hook_file(in_project))
+        if in_project:  # sm init leaves a committed file alone.
+            remedy = f"If the block is committed, delete it: the router no longer needs it. {remedy}"
+        yield Finding("hook", path, problem, remedy)
     if not block.is_on(host):
         remedy = f"Run: {sm_command('on', *host.options)}"
         yield Finding("off", block.file_in_force(host), "routing is off", remedy, is_error=True)

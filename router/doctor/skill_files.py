@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -51,11 +50,12 @@ def flawed_files(library: Library, trust: Trust) -> list[str]:
 
 
 def _left_out(host: Host, walk: Walk, trust: Trust) -> Iterator[Finding]:
-    """What the walk made no entry for. Outside the user's own folders, it is taken to be the project's."""
-    own_folders = [folder for folder, origin in host.skill_folders() if origin == "user"]
+    """What the walk made no entry for. It is the user's own if a walk without the project meets it too."""
+    users_own = set()
+    if any(fault != fault.discreet for _, fault in walk.broken):
+        users_own = set(host.without_project().walk().broken)
     for path, fault in walk.broken:
-        origin = "user" if any(map(Path(path).is_relative_to, own_folders)) else "project"
-        may_show = trust.may_show(Entry("", origin, path, False, UNTAUGHT, ()))
+        may_show = (path, fault) in users_own or trust.may_show(Entry("", "project", path, False, UNTAUGHT, ()))
         problem = str(fault) if may_show else fault.discreet
         if fault.code == "shadowed":
             yield Finding("shadowed", path, problem, fault.remedy)

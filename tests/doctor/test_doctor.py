@@ -179,3 +179,16 @@ def test_an_interrupted_update_is_recovered_and_reported(box):
 
     assert [(f["kind"], f["path"]) for f in found] == [("recovered", str(folder)), ("drift", str(folder))]
     assert (folder / "notes.md").read_text() == "My own notes."
+
+
+def test_a_plugin_that_cannot_load_has_its_cause_and_a_remedy(box):
+    plugin = box.config / "plugins/cache/market/kit/1.0"
+    write(plugin / ".claude-plugin/plugin.json", {"name": "kit", "skills": "./skils"})
+    installed = {"kit@market": [{"scope": "user", "installPath": str(plugin)}]}
+    write(box.config / "plugins/installed_plugins.json", {"version": 2, "plugins": installed})
+    write(box.config / "settings.json", {"enabledPlugins": {"kit@market": True}})
+
+    problem, _, remedy = only(box.two_skills().init(), status=1)
+
+    assert "skils" in problem and "does not exist" in problem
+    assert remedy.startswith("Correct the path")
