@@ -8,40 +8,41 @@ import re
 
 from router.errors import UserError
 from router.language.terms import stands_alone
-from router.registry.package import is_registry_name, parse_name
+from router.registry.package import is_registry_name, is_skill_name, parse_name
 
-LONGEST_SKILL, LONGEST_PLACE, LONGEST_SITE = 64, 100, 200
+LONGEST_SITE = 200
 MOST_SKILL_WORDS, MOST_PLACE_WORDS, MOST_WORDS = 8, 10, 14
-MOST_SPACES, MOST_COLONS, MOST_SLASHES = 2, 1, 3
-_WORD = re.compile(r"[^-_.:/@ ]+")
+MOST_COLONS = 1
+_WORD = re.compile(r"[^-_.:/@]+")
 
 
 def is_listed_name(pkg: str) -> bool:
     """owner/repo@skill or host.tld@skill."""
     place, _, skill = pkg.partition("@")
-    if len(place) > LONGEST_PLACE or place.count("/") > MOST_SLASHES or not _is_short_skill(skill):
+    if not is_registry_name(pkg) or not _is_short_skill(skill):
         return False
     if _words_in(place) > MOST_PLACE_WORDS or _words_in(pkg) > MOST_WORDS:
         return False
-    return is_registry_name(pkg) and _kind_of(pkg) in ("git", "site")
+    return _kind_of(pkg) in ("git", "site")
 
 
 def is_site_name(pkg: str) -> bool:
     """ADDRESS@skill, where the address is one of the user's `sources`, and may have a scheme and a port."""
     place, _, skill = pkg.partition("@")
     is_address = len(place) <= LONGEST_SITE and place.isprintable() and " " not in place
-    return is_address and is_listed_name(f"site.invalid@{skill}") and _kind_of(pkg) == "site"
+    return is_address and _is_short_skill(skill) and _kind_of(pkg) == "site"
 
 
 def is_plugin_name(identifier: str) -> bool:
     """name@marketplace. It is printed for the user to type, with no quotation marks."""
-    name = identifier.partition("@")[0]
-    is_bare = " " not in identifier and "/" not in identifier
-    return is_bare and _is_short_skill(name) and is_listed_name(f"plugins/{identifier}")
+    name, _, marketplace = identifier.partition("@")
+    if not _is_short_skill(name) or not _is_short_skill(marketplace):
+        return False
+    return _words_in(identifier) <= MOST_WORDS
 
 
 def _is_short_skill(skill: str) -> bool:
-    if len(skill) > LONGEST_SKILL or skill.count(" ") > MOST_SPACES or skill.count(":") > MOST_COLONS:
+    if not is_skill_name(skill) or skill.count(":") > MOST_COLONS:
         return False
     return _words_in(skill) <= MOST_SKILL_WORDS
 

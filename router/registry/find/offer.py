@@ -8,8 +8,6 @@ from router.registry.row import Row
 from router.system.processes import sm_command
 from router.text import quoted
 
-MOST_FINDINGS_SHOWN = 3
-
 
 @dataclass(frozen=True)
 class Offer:
@@ -50,9 +48,6 @@ class Offer:
 def offer_of(row: Row, policy: Policy, phrase: str, options: list[str]) -> Offer:
     package = parse_name(row.pkg)
     decision, reason = policy.rule(package, row, row.scan, row.advisories)
-    if row.scan == "dirty" and not policy.denial(package):
-        findings = "; ".join(map(quoted, row.findings[:MOST_FINDINGS_SHOWN]))
-        reason = f"the registry's scan is dirty ({findings or 'no reason given'})"
     return Offer(row, package, decision, reason, phrase, options)
 
 

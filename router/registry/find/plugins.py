@@ -4,7 +4,7 @@ from router.catalog.entry import UNTAUGHT, Entry
 from router.errors import UserError
 from router.index.library import Library
 from router.index.store import Index
-from router.registry.declines import declined, key_for
+from router.registry.declines import declined
 from router.registry.find.confidence import FOR_A_PHRASE, confidence_in
 from router.registry.find.names import is_plugin_name
 from router.registry.package import parse_name
@@ -26,7 +26,7 @@ def best_plugin(
     for identifier, description, origins in plugins:
         name = identifier.partition("@")[0]
         points = sum(_points(word, name.lower(), description.lower()) for word in phrase.split() if len(word) > 2)
-        if points < LEAST_POINTS or not is_plugin_name(identifier) or key_for(identifier) in hidden:
+        if points < LEAST_POINTS or not is_plugin_name(identifier) or identifier.lower() in hidden:
             continue
         if not any(_is_denied(origin, name, policy) for origin in origins):
             candidates.append((-points, identifier, name, description))

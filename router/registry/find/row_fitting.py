@@ -61,11 +61,14 @@ class _Fit:
         documents = [stems(words(f"{row.name} {row.description}")) for row in rows]
         tables = fitting.keys_by_table(profiles)
         tables["bm25"] = [dict(Counter(map(key_of, document))) for document in documents]
-        tables["packages"] = [{key_of(parse_name(row.pkg).identity): 1.0} for row in rows]
+        identities = [parse_name(row.pkg).identity for row in rows]
+        tables["packages"] = [{key_of(identity): 1.0} for identity in identities]
         for name, weighted_keys in tables.items():
             self._add_links(name, fitting.key_links(weighted_keys))
         self._words.add(_as_records(np.array(correctable(fitting.wording_of(profiles)), f"S{LONGEST_SPELLED}")))
-        self._draft.append(fitting.profile_sections(profiles) | list_sections("rows", map(Row.packed, rows)))
+        self._draft.append(fitting.profile_sections(profiles))
+        self._draft.append(list_sections("rows", map(Row.packed, rows)))
+        self._draft.append(list_sections("identities", map(str.encode, identities)))
         self._lengths += map(len, documents)
 
     def _add_links(self, name: str, links: fitting.Links) -> None:

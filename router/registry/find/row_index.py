@@ -9,14 +9,13 @@ from router.index.library import Library
 from router.index.profile import Profile
 from router.index.store import Index
 from router.language.terms import key_of, stems, words
-from router.registry.package import parse_name
 from router.registry.row import Row, unpack_row
 from router.storage.home import home
 
 COPIES = "registry"
 MAIN_COPY = "index.json"
 # Raise this when the index's sections, a row's fields or the rules for leaving a row out change.
-FORMAT = 2
+FORMAT = 3
 K1, B = 1.5, 0.75
 
 
@@ -57,8 +56,10 @@ class RowIndex:
         return self.row(profile.entry.stamp[0])
 
     def lookup(self, identity: str) -> Row | None:
-        rows = map(self.row, self.index.postings("packages", key_of(identity))[2])
-        return next((row for row in rows if parse_name(row.pkg).identity == identity), None)
+        for number in self.index.postings("packages", key_of(identity))[2]:
+            if str(self.index.item("identities", number), "utf-8") == identity:
+                return self.row(number)
+        return None
 
     def search(self, phrase: str, most: int) -> list[tuple[float, int]]:
         """Relevance and number of the best rows: BM25 over the sum of the phrase's idf, unseen terms included."""

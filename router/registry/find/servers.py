@@ -11,16 +11,18 @@ LONGEST_CAUSE = 400
 
 
 def safe_label(address: str, setting: str) -> str:
-    """The address without its login, query or fragment.
+    """The address without its login, query or fragment. Raises UserError as check_login does."""
+    check_login(address, setting)
+    return without_login(address).partition("?")[0].partition("#")[0]
 
-    Raises UserError, without repeating the address, if a credential could not be told from the rest of it.
-    """
+
+def check_login(address: str, setting: str) -> None:
+    """Raises UserError, without repeating the address, if a credential could not be told from the rest of it."""
     if _is_ambiguous(address):
         raise UserError(
             f"{setting} is not a well-formed web address. Write https://USER:PASSWORD@HOST/PATH, "
             "with any /, ?, # or @ in the login percent-encoded"
         )
-    return without_login(address).partition("?")[0].partition("#")[0]
 
 
 def _is_ambiguous(address: str) -> bool:

@@ -4,13 +4,14 @@ import io
 import json
 import os
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 from zlib import crc32
 
 from router.errors import UserError
 from router.registry.find.index_file import SCHEMA, read_rows
 from router.registry.find.names import is_site_name
 from router.registry.find.row_index import COPIES, MAIN_COPY, copies
-from router.registry.find.servers import quoting_failures, safe_label
+from router.registry.find.servers import check_login, quoting_failures, safe_label
 from router.registry.package import folder_name, parse_name
 from router.registry.row import LONGEST_DESCRIPTION
 from router.storage import documents
@@ -93,15 +94,17 @@ def _read_file(path: str) -> tuple[str, bytes]:
         raise UserError(f"{label} cannot be read: {error.strerror}") from error
 
 
-def _copy_site(address: str) -> tuple[str, int]:
+def _copy_site(source: str) -> tuple[str, int]:
     from router.registry.fetch.well_known import open_site  # It loads httpx, which a file does not need.
 
-    label = safe_label(address, "An entry of sources") if "://" in address or "@" in address else address
-    if "?" in address:
-        raise UserError(f"{label.partition('?')[0]} is listed with a query, which a site's address cannot have")
+    address = source
+    if "@" in source:
+        check_login(source, "An entry of sources")
+        # With no slash after it, TOKEN@host may read as place@skill.
+        parts = urlsplit(source)
+        address = parts._replace(path=parts.path or "/").geturl()
     with quoting_failures():
-        # Without a final slash, TOKEN@host would read as place@skill.
-        package = parse_name(f"{address}/" if "@" in address else address)
+        package = parse_name(address)
         site = open_site(package) if package.kind == "site" else None
     if not site:
         raise UserError(f"{package.source} has no well-known index of skills")
@@ -113,7 +116,7 @@ def _copy_site(address: str) -> tuple[str, int]:
             rows.append({"name": name, "source": place, "pkg": pkg, "description": description})
     if site.skills and not rows:
         raise UserError(f"{package.source} lists no skill with a usable name")
-    _store(_copy_name(address), json.dumps({"schemaVersion": SCHEMA, "skills": rows}).encode())
+    _store(_copy_name(source), json.dumps({"schemaVersion": SCHEMA, "skills": rows}).encode())
     return package.source, len(rows)
 
 

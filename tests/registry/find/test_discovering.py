@@ -1,7 +1,12 @@
 """`sm init --discover`: the hook's question, the standing protocol and `/sm --search`."""
 
 import json
+import os
+import subprocess
+import sys
+from pathlib import Path
 
+import router
 from tests.registry.world import ASK_HELM, HELM, PKG, index_of, package, policy, run_printed
 from tests.sandbox import ASK_CHANGELOG, SM, write
 
@@ -98,3 +103,11 @@ def test_the_finder_skill_is_never_named(box):
 
     assert (box.config / "skills/skill-finder/SKILL.md").exists()
     assert "skill-finder" not in str(box.match("find and install a skill for postgres on this machine"))
+
+
+def test_looking_for_a_row_loads_nothing_slow():
+    script = "import sys, router.hook.offer_package; print(*sys.modules)"
+    paths = os.pathsep.join([str(Path(router.__file__).parents[1]), *sys.path])
+    loaded = subprocess.check_output([sys.executable, "-S", "-c", script], env={"PYTHONPATH": paths}, text=True)
+
+    assert not {"re", "dataclasses", "typing", "json", "numpy"} & set(loaded.split())
