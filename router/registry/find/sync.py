@@ -94,17 +94,17 @@ def _read_file(path: str) -> tuple[str, bytes]:
         raise UserError(f"{label} cannot be read: {error.strerror}") from error
 
 
-def _copy_site(source: str) -> tuple[str, int]:
+def _copy_site(address: str) -> tuple[str, int]:
     from router.registry.fetch.well_known import open_site  # It loads httpx, which a file does not need.
 
-    address = source
-    if "@" in source:
-        check_login(source, "An entry of sources")
+    reachable = address
+    if "@" in address:
+        check_login(address, "An entry of sources")
         # With no slash after it, TOKEN@host may read as place@skill.
-        parts = urlsplit(source)
-        address = parts._replace(path=parts.path or "/").geturl()
+        parts = urlsplit(address)
+        reachable = parts._replace(path=parts.path or "/").geturl()
     with quoting_failures():
-        package = parse_name(address)
+        package = parse_name(reachable)
         site = open_site(package) if package.kind == "site" else None
     if not site:
         raise UserError(f"{package.source} has no well-known index of skills")
@@ -116,7 +116,7 @@ def _copy_site(source: str) -> tuple[str, int]:
             rows.append({"name": name, "source": place, "pkg": pkg, "description": description})
     if site.skills and not rows:
         raise UserError(f"{package.source} lists no skill with a usable name")
-    _store(_copy_name(source), json.dumps({"schemaVersion": SCHEMA, "skills": rows}).encode())
+    _store(_copy_name(address), json.dumps({"schemaVersion": SCHEMA, "skills": rows}).encode())
     return package.source, len(rows)
 
 

@@ -286,7 +286,7 @@ def test_a_plugin_is_named_and_never_installed(box):
 
 def test_a_decline_lasts_thirty_days_and_the_log_tells_of_it(box, registry):
     assert box.sm("log").stdout == "Nothing is logged yet.\n"
-    old = {"format": 1, "ts": "2001-01-01T00:00:00Z", "event": "find", "phrase": "long ago"}
+    old = {"format": 1, "ts": "2001-01-01T00:00:00Z", "event": "find", "pkg": "", "phrase": "ago", "outcome": ""}
     log = write(box.data / "log.jsonl", f"{json.dumps(old)}\nnot ours\n")
     box.sm("sync")
 
