@@ -165,7 +165,7 @@ def _restore(installed: Installed, policy: Policy, row_indexes: list[RowIndex]) 
     found = review(
         installed.package, policy, row_indexes, installed.host, locked=installed, commit=installed.commit
     )
-    if found.bundle.hash != installed.hash or found.bundle.name != installed.name:
+    if found.bundle.hash != installed.hash or not found.is_version_of(installed):
         raise UserError(f"{installed.source} no longer has the locked content; sm update asks about the new")
     place(found.bundle, installed)
     journal.record(policy, "install", str(found.package), installed.matched, "locked")

@@ -120,7 +120,7 @@ def _update(
     found = review(package, policy, [row_index], old.host, flags.expected, locked=old)
     if found.bundle.hash == old.hash:
         return _current(old, found)
-    if found.bundle.name != old.name:
+    if not found.is_version_of(old):
         raise UserError(f"its source now names it {found.bundle.name}. Remove it, and install that.")
     changed = _changes(old, found, whole=only_shows)
     facts = {**facts_of(found), "changes": changed}
@@ -132,7 +132,7 @@ def _update(
     answer = ask(Question("update", old.name, options_for(old), lines, took_login), found, policy, flags)
     if not answer.is_yes:
         return _Outcome("needs_confirmation", {**facts, "command": answer.command}, answer.lines)
-    kept = place(found.bundle, found.record(old.host, old.project, old.matched), old)
+    kept = place(found.bundle, found.record(old.host, old.project, old.matched, old.name), old)
     held.release(found.bundle)
     journal.record(policy, "update", str(found.package))
     notes = [

@@ -27,7 +27,6 @@ def hold(package: Package, bundle: Bundle) -> None:
     held = {
         "package": _key_of(package),
         "subpath": package.subpath,
-        "locked_name": bundle.locked_name,
         "names": bundle.names,
         "commit": bundle.commit,
         "place": bundle.place,
@@ -53,7 +52,6 @@ def held_bundle(package: Package, content_hash: str) -> Bundle | None:
             files=files,
             executables=set(held["executables"]),
             left_out=held["left_out"],
-            locked_name=held["locked_name"],
         )
         if held["package"] != _key_of(package) or bundle.hash != content_hash:
             return None

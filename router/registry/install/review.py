@@ -31,11 +31,17 @@ class Review:
     decision: str  # ASK or AUTO: a denial raises.
     reason: str
 
-    def record(self, host: str, project: str, matched: str) -> Installed:
+    def is_version_of(self, installed: Installed) -> bool:
+        """A folder keeps the name that it was given, even if that skill's name would now give it another."""
+        if installed.name in OWN_NAMES:
+            return False
+        return self.bundle.name == installed.name or self.package.skill == installed.skill
+
+    def record(self, host: str, project: str, matched: str, name: str = "") -> Installed:
         package = self.package
         bundle = self.bundle
         return Installed(
-            name=bundle.name,
+            name=name or bundle.name,
             host=host,
             project=project,
             source=package.source,

@@ -280,3 +280,17 @@ def test_each_host_gets_and_keeps_its_own_build(box, github):
     run_printed(box, last_line(box.sm("update", "--host", "gemini", status=1)))
 
     assert (box.home / ".gemini/skills/helm-chart/build.md").read_text() == ".gemini 2"
+
+
+def test_a_folder_named_by_a_skills_ascii_letters_alone_keeps_that_name(box):
+    source = fill(box.home / "source", package("helm 图表"))
+    box.sm("install", source, "--force")
+    shutil.rmtree(box.config / "skills")
+    write(box.data / "skills-lock.json", {"format": 1, "skills": [locked(box)[0] | {"name": "helm"}]})
+
+    box.sm("install", "--locked")
+    write(source / VALUES, "New.\n")
+    box.sm("update", "--force")
+
+    assert os.listdir(box.config / "skills") == ["helm"]
+    assert files_in(box.config / "skills/helm") == files_in(source)
