@@ -25,7 +25,7 @@ def test_the_first_rule_that_applies_wins(box):
 
     def decisions(trust):
         policy(box, f"trust:\n  deny_skills: [anthropics/denied]\n{trust}")
-        phrases = (" ".join(row["name"] for row in half) for half in (rows[:5], rows[5:]))
+        phrases = (" ".join(row["name"] for row in group) for group in (rows[:4], rows[4:8], rows[8:]))
         replies = (json.loads(box.sm("find", phrase, "--index", index, "--json").stdout) for phrase in phrases)
         return {row["pkg"].partition("@")[0]: row["policy"] for reply in replies for row in reply["rows"]}
 

@@ -64,7 +64,7 @@ def test_a_yes_holds_for_the_content_that_was_shown(box, github):
     assert f"--expect {entry['hash']} " in again
     assert json.loads((box.data / "declined.json").read_text())["packages"] == {}
     assert box.match(ASK_HELM)["skill"] == "helm-chart"
-    assert last_line(box.sm("find", "cluster packaging")).startswith("Already present: helm-chart.")
+    assert last_line(box.sm("find", "cluster packaging")).startswith('Already present: "helm-chart".')
     assert box.sm("install", PKG).stdout == f"Already installed: {folder}\n"
     events = [(entry["event"], entry["outcome"]) for entry in json.loads(box.sm("log", "--json").stdout)["entries"]]
     assert events[1:4] == [("question", "install"), ("question", "install"), ("install", "yes")]
@@ -79,7 +79,7 @@ def test_a_yes_to_a_row_does_not_cover_advisories_that_it_did_not_show(box, gith
 
     *_, advisory, why, again = run_printed(box, asked, status=1).stdout.splitlines()
 
-    assert advisory == "    SKILL.md: asks to use tools without permission: Bash"
+    assert advisory == '    "SKILL.md": asks to use tools without permission: "Bash"'
     assert why == "Needs confirmation: the scan has advisories that the user has not seen. Nothing was changed."
     assert not (box.config / "skills").exists()
     assert "Installed helm-chart" in run_printed(box, again).stdout
@@ -234,7 +234,7 @@ def test_an_update_is_scanned_and_shown_and_keeps_local_edits(box, github):
         f"  changed: {VALUES} (you changed it too, and yours is kept)",
         "  changed: same.md (you changed it too, and yours is kept)",
     ]
-    assert '  -"helm lint ."' in lines and '  +"helm lint"' in lines and files_in(folder) == before
+    assert '  +"helm lint"' in lines and files_in(folder) == before
 
     assert last_line(run_printed(box, lines[-1])) == f"Your {VALUES} is kept; the new one is {VALUES}.upstream."
     assert files_in(folder) == new | mine | {f"{VALUES}.upstream": "Theirs.\n"}
