@@ -222,7 +222,7 @@ def test_an_update_is_scanned_and_shown_and_keeps_local_edits(box, github):
 
     github.push("acme/skills", package() | {"hooks/hooks.json": "{}"})
     assert "Refused by policy: the scan of" in box.sm("update", "--force", status=1).stdout
-    github.push("acme/skills", new := package() | {VALUES: "Theirs.\n", LINT: "helm lint\n", "same.md": "Two.\n"})
+    github.push("acme/skills", new := package() | {VALUES: "Theirs.\n", LINT: "echo lint\n", "same.md": "Two.\n"})
     denying = policy(box, f"trust: {{deny_skills: [{PKG}]}}")
     assert "is in trust.deny_skills" in box.sm("update", "--force", status=1).stdout
     denying.unlink()
@@ -234,7 +234,7 @@ def test_an_update_is_scanned_and_shown_and_keeps_local_edits(box, github):
         f"  changed: {VALUES} (you changed it too, and yours is kept)",
         "  changed: same.md (you changed it too, and yours is kept)",
     ]
-    assert '  +"helm lint"' in lines and files_in(folder) == before
+    assert '  +"echo lint"' in lines and files_in(folder) == before
 
     assert last_line(run_printed(box, lines[-1])) == f"Your {VALUES} is kept; the new one is {VALUES}.upstream."
     assert files_in(folder) == new | mine | {f"{VALUES}.upstream": "Theirs.\n"}
