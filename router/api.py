@@ -11,7 +11,15 @@ from router.errors import UserError
 from router.hosts import host_named
 from router.hosts.roots import Roots
 from router.hosts.trust import trusted_part
-from router.index.library import Gate
+from router.index.build.builder import build_in_memory
+from router.index.cache import open_after_building
+from router.jobs.turns import read_message
+from router.language.request import Request
+from router.learning.memory import Memory
+from router.scoring.decision import decide
+from router.scoring.gate import Gate
+from router.scoring.query import Context
+from router.scoring.scorer import Scorer
 
 __all__ = ["Broken", "Catalogue", "Match", "Router", "SkillInfo", "Standing", "UserError"]
 
@@ -70,15 +78,12 @@ class Router:
     """
 
     def __init__(self, catalogue: Catalogue, *, cache: bool = False) -> None:
-        from router.index.cache import open_after_building, open_without_writing
 
         source = catalogue.as_source()
         with _SCORING:
             # Worker processes would import the embedding program again.
-            self._library = (
-                open_after_building(source, uses_workers=False) if cache else open_without_writing(source)
-            )
-        self._library.gate = Gate(source, self._library.view.switches)
+            library = open_after_building(source, uses_workers=False) if cache else build_in_memory(source)
+        self._scorer = Scorer(library, Gate(source, library.view.switches, set()), Memory())
 
     def match(
         self,
@@ -89,18 +94,15 @@ class Router:
         attended: bool = True,
     ) -> Match:
         """The recent files and messages are oldest first. With nobody attending, a hint is withheld."""
-        from router.language.request import Request
-        from router.scoring.decision import decide
-        from router.scoring.query import Context
 
         context = Context([os.fspath(path) for path in recent_files], list(recent_messages))
         with _SCORING:
-            decision = decide(Request(message), context, self._library, attended)
+            decision = decide(read_message(Request(message)), context, self._scorer, attended)
         return Match(
             action=cast('Literal["use", "hint", "none"]', decision.action),
             skill=decision.skill,
             score=decision.score,
-            reason=decision.reason,
+            reason=str(decision.reason),
             ranking=tuple(Standing(c.name, c.score, **c.points) for c in decision.leaders),
             also=decision.also,
             alternatives=decision.alternatives,

@@ -1,7 +1,6 @@
 """The `sm` command. Each of its commands is in the module of that name, which is imported only when it is run."""
 
 import importlib
-import importlib.util
 import io
 import json
 import os
@@ -47,7 +46,6 @@ SECTIONS = {
     "The shell": {"completion": "Print the script that completes commands, options and skill names."},
 }
 _NAMES = [name for section in SECTIONS.values() for name in section]
-_ELSEWHERE = {"eval": "evaluate", "off": "switch", "on": "switch", "remove": "update", "skill": "read"}
 
 
 class _Commands(click.Group):
@@ -57,8 +55,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _NAMES:
             return None
-        place = cmd_name if importlib.util.find_spec(f"router.commands.{cmd_name}") else _ELSEWHERE[cmd_name]
-        members = vars(importlib.import_module(f"router.commands.{place}")).values()
+        members = vars(importlib.import_module(f"router.commands.{cmd_name}")).values()
         return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

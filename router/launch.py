@@ -12,8 +12,5 @@ if __name__ == "__main__":
     if sys.argv[2] == "refresh":
         from router.hook.refresh import main
     else:
-        from router.bytecode import Importer
-
-        sys.meta_path.insert(0, Importer())
         from router.hook.main import main
     main(sys.argv[3:])

@@ -5,7 +5,6 @@ import time
 
 LONGEST_QUOTED = 1_000
 _TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
-_SHELL_SAFE = dict.fromkeys(map(ord, "@%+=:,./-_"), "a")
 
 
 def printable(text: str) -> str:
@@ -33,21 +32,6 @@ def with_tilde(path: str) -> str:
     """A path as one line for a person."""
     home, path = os.path.expanduser("~"), path.replace("\n", "\\n")
     return f"~{path.removeprefix(home)}" if path.startswith(home + os.sep) else path
-
-
-def json_string(text: str) -> str:
-    # The json package's own encoder. The package itself imports re, and takes the hook's whole budget.
-    from _json import encode_basestring_ascii
-
-    return encode_basestring_ascii(text)
-
-
-def shell_line(words: list[str]) -> str:
-    """As shlex.join, which imports re."""
-    return " ".join(
-        word if word.isascii() and word.translate(_SHELL_SAFE).isalnum() else "'" + word.replace("'", "'\\''") + "'"
-        for word in words
-    )
 
 
 def quoted(foreign: str, longest: int = LONGEST_QUOTED) -> str:

@@ -1,27 +1,30 @@
-"""A message passes through the folders one way."""
+"""The package's folders import one way, in the order that docs/architecture.md gives."""
 
 import ast
-import graphlib
 from pathlib import Path
 
 import router
 
 PACKAGE = Path(router.__file__).parent
+ORDER = """
+    errors text system storage settings language catalog hosts jobs lexicon learning index rules scoring session
+    setup registry doctor replay hook commands api cli launch __main__
+""".split()
 
 
-def part_of(module):
-    """The folder, or the top-level module, that a dotted name belongs to."""
-    return module.split(".")[1]
+def imports_in(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
 
 
-def test_no_folder_imports_one_that_imports_it():
-    needs = {}
-    for path in PACKAGE.rglob("*.py"):
+def test_a_folder_imports_only_from_those_before_it():
+    backwards = []
+    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
         own = path.relative_to(PACKAGE).with_suffix("").parts[0]
-        imports = [node for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)]
-        names = [f"{node.module}.{alias.name}" for node in imports for alias in node.names]
-        needs.setdefault(own, set()).update({part_of(name) for name in names if name.startswith("router.")} - {own})
+        used = {name.split(".")[1] for name in imports_in(path) if name.startswith("router.")} - {"__version__"}
+        backwards += [f"{path.name} imports {other}" for other in used if ORDER.index(other) > ORDER.index(own)]
 
-    order = list(graphlib.TopologicalSorter(needs).static_order())
-
-    assert order.index("language") < order.index("scoring") < order.index("hook")
+    assert backwards == []

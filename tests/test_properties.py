@@ -9,9 +9,10 @@ import pytest
 
 from router.catalog.entry import UNTAUGHT, Entry
 from router.catalog.skill import parse_skill
-from router.commands.common import current_library
+from router.commands.common import current_scorer
 from router.hosts.claude.adapter import Claude
 from router.index.build.profiling import profile_of
+from router.jobs.turns import read_message
 from router.language.request import Request
 from router.scoring.decision import decide
 from router.scoring.explain import evidence_lines
@@ -81,22 +82,26 @@ def noise(chance, length):
     return "".join(piece + chance.choice(("", " ", " ", " ")) for piece in pieces)
 
 
+def read(message):
+    return read_message(Request(message))
+
+
 def install(home, files):
     for path in files:
         write(home / ".claude/skills" / path.parent.name / "SKILL.md", path.read_text())
-    return current_library(Claude(str(home)))
+    return current_scorer(Claude(str(home)))
 
 
 @pytest.fixture
-def library(scratch_home):
+def scorer(scratch_home):
     return install(scratch_home, EXAMPLES)
 
 
-def test_any_message_gets_parts_that_are_in_range_and_add_up(library):
+def test_any_message_gets_parts_that_are_in_range_and_add_up(scorer):
     chance, fired = random.Random(1), 0
     for _ in range(600):
         context = Context([noise(chance, 2)], [noise(chance, 6)]) if chance.random() < 0.5 else Context()
-        decision = decide(Request(noise(chance, chance.choice((0, 1, 3, 8, 30)))), context, library)
+        decision = decide(read(noise(chance, chance.choice((0, 1, 3, 8, 30)))), context, scorer)
         fired += decision.skill is not None
         for candidate in decision.ranking:
             trigger, intent, domain = candidate.points.values()
@@ -107,27 +112,29 @@ def test_any_message_gets_parts_that_are_in_range_and_add_up(library):
     assert fired > 20
 
 
-def test_any_skill_file_gets_a_profile(library):
+def test_any_skill_file_gets_a_profile(scorer):
     chance = random.Random(2)
     for _ in range(400):
         keys = "".join(
             f"{key}: {noise(chance, chance.choice((0, 1, 9)))}\n" for key in ("name", "description", "tags")
         )
         text = f"---\n{keys}---\n{noise(chance, 20)}".encode(errors="replace").decode()
-        profile = profile_of(Entry("name", "user", "", False, UNTAUGHT, ()), parse_skill(text), library.lexicon)
+        profile = profile_of(
+            Entry("name", "user", "", False, UNTAUGHT, ()), parse_skill(text), scorer.library.lexicon
+        )
 
         assert list(profile.keys) == sorted(set(profile.keys))
         assert profile.norm > 0
 
 
-def test_the_order_in_which_files_arrive_changes_no_result(library, scratch_home):
+def test_the_order_in_which_files_arrive_changes_no_result(scorer, scratch_home):
     chance = random.Random(3)
     messages = [noise(chance, 8) for _ in range(200)]
 
-    def results(library):
-        return [[(c.name, c.points) for c in decide(Request(m), Context(), library).ranking] for m in messages]
+    def results(scorer):
+        return [[(c.name, c.points) for c in decide(read(m), Context(), scorer).ranking] for m in messages]
 
-    at_once = results(library)
+    at_once = results(scorer)
     shutil.rmtree(scratch_home / ".claude")
     shuffled = chance.sample(EXAMPLES, len(EXAMPLES))
     install(scratch_home, shuffled[:3])
@@ -138,7 +145,7 @@ def test_the_order_in_which_files_arrive_changes_no_result(library, scratch_home
 @pytest.mark.parametrize(
     "piece", ["slow query ", "a\n", '" ', "don't ", "```x", "<pasted_content>", "a.b/", "不", "a."]
 )
-def test_work_is_at_most_linear_in_a_messages_length(library, piece):
+def test_work_is_at_most_linear_in_a_messages_length(scorer, piece):
     """Counts the lines of Python that run, which unlike a time does not depend on the machine."""
 
     def steps(repeats):
@@ -151,7 +158,7 @@ def test_work_is_at_most_linear_in_a_messages_length(library, piece):
 
         sys.settrace(trace)
         try:
-            decide(Request(piece * repeats), Context(), library)
+            decide(read(piece * repeats), Context(), scorer)
         finally:
             sys.settrace(None)
         return count

@@ -9,9 +9,9 @@ from pathlib import Path
 from router.catalog.entry import UNTAUGHT, Entry
 from router.catalog.skill import parse_skill
 from router.index.build.profiling import profile_of
-from router.index.library import Library
 from router.jobs import turns
-from router.session.transcripts.reader import RECENT_TURNS
+from router.scoring.scorer import Scorer
+from router.session.transcript import RECENT_TURNS
 from training.folds import Folds
 from training.suites import Row, read_conversations, read_job_turns
 from training.trials import Group, Trial, Workbench, add_to_background, trial_of
@@ -24,13 +24,13 @@ def conversation_trials(folder: Path, bench: Workbench, folds: Folds) -> list[Tr
     trials = []
     for name, family, suite in suites:
         group = Group(name, family, "as given", folds.of_source[suite["source"]])
-        turns.classifier, library = folds.classifiers[group.fold], _library(suite, bench)
+        turns.classifier, scorer = folds.classifiers[group.fold], _scorer(suite, bench)
         for conversation in suite["conversations"]:
             for case in _with_context(conversation):
-                trials.append(trial := trial_of(group, case, library))
-                add_to_background(trial, library)
+                trials.append(trial := trial_of(group, case, scorer))
+                add_to_background(trial, scorer)
                 if family == "real" and case["message"].isascii():
-                    trials.append(trial_of(replace(group, family="disguised"), _disguised(case), library))
+                    trials.append(trial_of(replace(group, family="disguised"), _disguised(case), scorer))
     return trials
 
 
@@ -56,13 +56,13 @@ def _labelled_needs(folder: Path, real: dict[str, Row]) -> Iterator[Row]:
         yield labels | {"texts": texts.get(labels["source"], {}), "conversations": conversations}
 
 
-def _library(suite: Row, bench: Workbench) -> Library:
+def _scorer(suite: Row, bench: Workbench) -> Scorer:
     profiles = []
     for pack, name in suite["skills"]:
         entry = Entry(name, "project" if pack == suite["source"] else "user", "", False, UNTAUGHT, ())
         skill = bench.skills.get((pack, name)) or parse_skill(suite["texts"][name])
         profiles.append(profile_of(entry, skill, bench.lexicon))
-    return bench.library(profiles)
+    return bench.scorer(profiles)
 
 
 def _with_context(conversation: list[Row]) -> Iterator[Row]:

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from router.scoring.bands import HINT
 from router.scoring.curves import CURVES, MOST_POINTS
+from router.scoring.scorer import HINT
 from training.trials import QUIET, Trial
 
 Array = NDArray[np.float64]
@@ -53,17 +53,17 @@ class Curve:
         candidates = [candidate for trial in trials for candidate in trial.candidates]
         own = [candidate.evidence[name] for candidate in candidates]
         own_names = sorted({key for evidence in own for key in evidence} - {"certain"})
-        shared = SHARED_EVIDENCE.get(name, [*candidates[0].common, *trials[0].manner])
+        shared = SHARED_EVIDENCE.get(name, [*candidates[0].common, *trials[0].of_message])
         common = [key for key in shared if key in candidates[0].common]
-        manner = [key for key in shared if key not in common]
-        self.names = own_names + common + manner
+        of_message = [key for key in shared if key not in common]
+        self.names = own_names + common + of_message
         self.bounds = [_bound(key, key in own_names) for key in self.names] + [(None, None)]
-        manners = np.array([[trial.manner[key] for key in manner] for trial in trials], np.float32)
+        of_messages = np.array([[trial.of_message[key] for key in of_message] for trial in trials], np.float32)
         values = np.hstack(
             [
                 np.array([[evidence.get(key, 0) for key in own_names] for evidence in own], np.float32),
                 np.array([[candidate.common[key] for key in common] for candidate in candidates], np.float32),
-                np.repeat(manners, [len(trial.candidates) for trial in trials], axis=0),
+                np.repeat(of_messages, [len(trial.candidates) for trial in trials], axis=0),
             ]
         )
         self.certain = np.array([evidence.get("certain", 0) for evidence in own], np.float32)

@@ -3,10 +3,8 @@
 from collections import defaultdict
 from statistics import mean
 
-from router.index.library import Gate
-from router.scoring.bands import USE, by_band
 from router.scoring.curves import award_points
-from router.scoring.ranking import in_order
+from router.scoring.scorer import NAMED, USE, in_order, outcome_of
 from training.curves import Weights
 from training.trials import QUIET, Trial
 
@@ -27,9 +25,10 @@ COLUMNS = (
 
 
 def outcome(trial: Trial, weights: Weights, phrasing: dict[str, float]) -> Outcome:
-    award_points(trial.candidates, trial.manner | {"phrasing": trial.phrasing(phrasing)}, weights)
-    ranking = in_order(trial.candidates, Gate())
-    kind, fired = trial.case["kind"], not trial.silenced and by_band(ranking, attended=True)[0]
+    award_points(trial.candidates, trial.of_message | {"phrasing": trial.phrasing(phrasing)}, weights)
+    ranking = in_order(trial.candidates, {})
+    kind = trial.case["kind"]
+    fired = bool(ranking) and not trial.silenced and outcome_of(ranking[0], attended=True) in NAMED
     action = "none" if not fired else "use" if ranking[0].score >= USE else "hint"
     right = bool(ranking) and ranking[0].name in trial.case["expect"]
     facts = {f"{action}_ok": right}

@@ -1,4 +1,4 @@
-"""Fits the curves of the score and writes router/scoring/weights.py.
+"""Fits the curves of the score and writes router/scoring/weights.json.
 
 python -m training.fit EVAL_FOLDER [--held-out FOLDER]
 
@@ -13,8 +13,6 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import router
-from router.scoring import weights as weights_module
 from training.conversations import conversation_trials
 from training.curves import SUITE_SHARES, TURN_SHARES, Problem, Weights
 from training.figures import outcome, print_figures
@@ -22,7 +20,7 @@ from training.folds import FOLDS, Folds
 from training.jobs import real_turns, written_turns
 from training.phrasing import fit_phrasing
 from training.trials import QUIET, Trial, Workbench, suite_trials
-from training.weights_file import write_weights
+from training.weights_file import PACKAGE, write_weights
 
 # Most of the suites' messages are tasks, so each counts for less than a message that is none.
 TASK_SHARE = 0.5
@@ -38,7 +36,7 @@ def fit(trials: list[Trial], left_out: int | None = None) -> tuple[Weights, dict
     phrasing, scores = fit_phrasing({text: (task, TASK_SHARE if task else 1) for text, task in is_task.items()})
     for trial in kept:
         held_out = scores.get(trial.case["message"]) if trial.group.family in SUITE_SHARES else None
-        trial.manner["phrasing"] = held_out or trial.phrasing(phrasing)
+        trial.of_message["phrasing"] = held_out or trial.phrasing(phrasing)
     return Problem(kept).fit(), phrasing
 
 
@@ -55,9 +53,9 @@ def write_held_out(folder: Path, trials: list[Trial], folds: Folds) -> None:
         outcomes += [outcome(trial, weights, phrasing) for trial in own if trial.group.family not in TURN_SHARES]
         for family, classifier in (("conversations", folds.classifiers[fold]), ("suites", folds.of_suites)):
             package = folder / f"{family}-{fold}" / "router"
-            shutil.copytree(Path(router.__file__).parent, package, dirs_exist_ok=True)
+            shutil.copytree(PACKAGE, package, dirs_exist_ok=True)
             shutil.copy(classifier.path, package / "jobs/turns.model")
-            write_weights(package / "scoring/weights.py", "training/fit.py", WEIGHTS=weights, PHRASING=phrasing)
+            write_weights(package / "scoring/weights.json", "training/fit.py", curves=weights, phrasing=phrasing)
     (folder / "folds.json").write_text(json.dumps({trial.group.suite: trial.group.fold for trial in trials}))
     print_figures(outcomes)
 
@@ -73,7 +71,7 @@ def main() -> None:
         bench = Workbench(arguments.folder)
         trials = conversation_trials(arguments.folder, bench, folds) + suite_trials(arguments.folder, bench, folds)
         weights, phrasing = fit(trials)
-        write_weights(Path(weights_module.__file__), "training/fit.py", WEIGHTS=weights, PHRASING=phrasing)
+        write_weights(PACKAGE / "scoring/weights.json", "training/fit.py", curves=weights, phrasing=phrasing)
         if arguments.held_out:
             write_held_out(arguments.held_out, trials, folds)
 

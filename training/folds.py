@@ -7,7 +7,7 @@ the curves would trust it too much.
 from collections import Counter
 from pathlib import Path
 
-from router.jobs.classifier import Classifier
+from router.jobs.classifier import open_classifier
 from training.classifiers import Example, write_classifier
 from training.jobs import TURNS
 
@@ -23,7 +23,7 @@ class Folds:
         for fold in range(FOLDS):
             path = str(scratch / f"turns-{fold}.model")
             write_classifier(path, [turn for turn in turns if self.of_source.get(turn.source) != fold], TURNS)
-            self.classifiers.append(Classifier(path))
+            self.classifiers.append(open_classifier(path))
         self.of_suites = self.classifiers[self.of_source[SOURCE_OF_SUITES]]
 
 

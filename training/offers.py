@@ -1,4 +1,4 @@
-"""Fits router/registry/find/weights.py, and measures the hook's questions: python -m training.offers EVAL
+"""Fits router/registry/find/weights.json, and measures the hook's questions: python -m training.offers EVAL
 
 The public skills are the registry. offers.jsonl labels rows for the fresh suites' messages, and is fitted, with
 half of the real turns and small talk as messages that deserve nothing. offers_check.json labels the questions
@@ -22,16 +22,19 @@ from router.hosts.roots import Roots
 from router.index.cache import open_after_building
 from router.index.library import Library
 from router.language.request import Request
-from router.language.rules import reason_for_silence
-from router.registry.find import confidence, weights
+from router.language.rules import silence_rule_for
+from router.learning.memory import Memory
+from router.registry.find import confidence
 from router.registry.find.phrase import normalised
 from router.registry.find.row_index import RowIndex
 from router.registry.find.row_indexing import current_row_index
 from router.registry.find.search import Search, decide
 from router.registry.policy import read_policy
+from router.scoring.gate import OPEN_GATE
 from router.scoring.match import Evidence
+from router.scoring.scorer import Scorer
 from training.suites import Row, read_skills, read_suites
-from training.weights_file import write_weights
+from training.weights_file import PACKAGE, write_weights
 
 HERE = Path(__file__).parent
 Example = tuple[Evidence, bool]
@@ -69,7 +72,7 @@ def examples(row_index: RowIndex, labelled: list[Row], unwanted: list[str]) -> t
 
 
 def may_be_asked(request: Request) -> bool:
-    return not reason_for_silence(request)
+    return not silence_rule_for(request)
 
 
 def fit(found: list[Example]) -> dict[str, float]:
@@ -105,7 +108,9 @@ def report_phrases(wanted: list[str], check: Row, host: Roots, installed: Librar
     asked = []
     for message in wanted:
         if phrase := normalised(check["phrases"].get(mark(message, ""), "")):
-            result = decide(Search(phrase, host, installed, policy, []), row_index, is_offline=True)
+            result = decide(
+                Search(phrase, host, Scorer(installed, OPEN_GATE, Memory()), policy, []), row_index, is_offline=True
+            )
             asked.append((message, result.verdict.pkg))
     report("sm find", asked, check["deserved"])
 
@@ -122,8 +127,9 @@ def main(folder: Path, home: Path) -> None:
     suites = read_suites(folder)
     unwanted = sorted(set(messages_in(suites.values(), ("turn", "chat"))))
     labelled = [json.loads(line) for line in (HERE / "offers.jsonl").read_text("utf-8").splitlines()]
-    weights.PHRASE, weights.MESSAGE = map(fit, examples(row_index, labelled, unwanted[::2]))
-    write_weights(Path(weights.__file__), "training/offers.py", PHRASE=weights.PHRASE, MESSAGE=weights.MESSAGE)
+    phrase, message = map(fit, examples(row_index, labelled, unwanted[::2]))
+    confidence.FITTED.update(phrase=phrase, message=message)
+    write_weights(PACKAGE / "registry/find/weights.json", "training/offers.py", phrase=phrase, message=message)
     check = json.loads((HERE / "offers_check.json").read_bytes())
     wanted = messages_in([suite for name, suite in suites.items() if name.startswith("everyday")], ("wanted",))
     report("The hook", [(message, question(message, row_index)) for message in wanted], check["deserved"])

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from router.language.request import Request
 from router.language.wordlists import entries
-from router.scoring.manner import phrasing_signs
+from router.scoring.message import phrasing_signs
 
 FEWEST_MESSAGES = 6
 FOLDS = 5

@@ -1,4 +1,4 @@
-"""Fits router/scoring/recurrence_weights.py, and measures the offer of a new skill: python -m training.repeats EVAL
+"""Fits router/scoring/recurrence.json, and measures the offer of a new skill: python -m training.repeats EVAL
 
 repeats.json is fitted, with half of the real turns. repeats_check.json and the other half are never fitted.
 """
@@ -13,16 +13,16 @@ from pathlib import Path
 from sklearn.linear_model import LogisticRegression
 
 from router.hosts.roots import Roots
-from router.index.cache import open_without_writing
+from router.index.build.builder import build_in_memory
 from router.index.library import Library
 from router.language.request import Request
-from router.language.rules import reason_for_silence
-from router.scoring import recurrence, recurrence_weights
-from router.scoring.query import Context, Query
+from router.language.rules import silence_rule_for
+from router.scoring import recurrence
+from router.scoring.query import plain_query
 from router.scoring.recurrence import WINDOW, Task
 from training.phrasing import fit_phrasing
 from training.suites import read_suites
-from training.weights_file import write_weights
+from training.weights_file import PACKAGE, write_weights
 
 # By kind: only "repeated" deserves an offer.
 Conversations = dict[str, list[list[str]]]
@@ -43,9 +43,9 @@ def read_conversations(name: str) -> Conversations:
 def tasks_in(messages: list[str], library: Library, newness: dict[str, float] | None = None) -> list[Task]:
     tasks = []
     for message in messages:
-        if not reason_for_silence(request := Request(message)) and not recurrence.is_correction(request):
-            tasks.append(task := recurrence.task_of(request, Query(request, Context(), library), str))
-            task.manner |= {"newness": newness[message]} if newness else {}
+        if not silence_rule_for(request := Request(message)) and not recurrence.is_correction(request):
+            tasks.append(task := recurrence.task_of(request, plain_query(request, library), str))
+            task.wording |= {"newness": newness[message]} if newness else {}
     return tasks
 
 
@@ -56,7 +56,7 @@ def fit(conversations: Conversations, library: Library) -> None:
         for messages in conversations[kind]
         for at, message in enumerate(messages)
     }
-    recurrence_weights.NEWNESS, held_out_newness = fit_phrasing(is_new)
+    recurrence.FITTED["newness"], held_out_newness = fit_phrasing(is_new)
     triples = []
     for kind, found in conversations.items():
         for tasks in (tasks_in(messages, library, held_out_newness) for messages in found):
@@ -69,7 +69,9 @@ def fit(conversations: Conversations, library: Library) -> None:
     rows, labels, shares = zip(*triples, strict=True)
     model = LogisticRegression(C=10, fit_intercept=False, max_iter=5000)
     model.fit([list(row.values()) for row in rows], labels, sample_weight=shares)
-    recurrence_weights.TRIPLE = {name: round(float(w), 2) for name, w in zip(rows[0], model.coef_[0], strict=True)}
+    recurrence.FITTED["triple"] = {
+        name: round(float(w), 2) for name, w in zip(rows[0], model.coef_[0], strict=True)
+    }
 
 
 def offers(tasks: list[Task]) -> int:
@@ -103,11 +105,15 @@ def main(folder: Path) -> None:
         [[m for m in one if (m in half) == side] for one in turns] for side in (True, False)
     )
     with tempfile.TemporaryDirectory() as os.environ["SM_HOME"]:
-        library = open_without_writing(Roots([]))
+        library = build_in_memory(Roots([]))
     fitted = read_conversations("repeats.json") | {"turns": fitted_turns}
     fit(fitted, library)
-    path, triple, newness = Path(recurrence_weights.__file__), recurrence_weights.TRIPLE, recurrence_weights.NEWNESS
-    write_weights(path, "training/repeats.py", TRIPLE=triple, NEWNESS=newness)
+    path, triple, newness = (
+        PACKAGE / "scoring/recurrence.json",
+        recurrence.FITTED["triple"],
+        recurrence.FITTED["newness"],
+    )
+    write_weights(path, "training/repeats.py", triple=triple, newness=newness)
     report("Fitted", fitted, library)
     report("Never fitted", read_conversations("repeats_check.json") | {"turns": other_turns}, library)
     total = sum(offers(tasks_in(one, library)) for one in turns)

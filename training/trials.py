@@ -14,20 +14,21 @@ from router.index.build.profiling import profile_of
 from router.index.build.tables import write_tables
 from router.index.library import Library
 from router.index.profile import Profile
-from router.index.store import Index
+from router.index.store import open_index
 from router.index.view import View
 from router.jobs import turns
 from router.jobs.kinds import NO_JOBS
 from router.language.request import Request
+from router.learning.memory import Memory
 from router.lexicon.files import SHIPPED
-from router.lexicon.store import Lexicon
-from router.scoring.background import add_message, is_background
+from router.lexicon.store import open_lexicon
 from router.scoring.curves import Candidate
 from router.scoring.decision import rule_against
-from router.scoring.manner import phrasing_score
+from router.scoring.gate import OPEN_GATE
 from router.scoring.match import Evidence
-from router.scoring.query import Context, Query
-from router.scoring.ranking import gather_evidence
+from router.scoring.message import phrasing_score
+from router.scoring.query import Context
+from router.scoring.scorer import Scorer
 from training.folds import FOLDS, Folds
 from training.suites import Row, read_job_turns, read_skills, read_suites
 
@@ -50,7 +51,7 @@ class Trial:
     group: Group
     case: Row
     candidates: list[Candidate]
-    manner: Evidence
+    of_message: Evidence
     silenced: bool
     words: list[str]
 
@@ -66,17 +67,17 @@ class Workbench:
         self.skills = {(row["pack"], row["name"]): parse_skill(row["text"]) for row in rows}
         with tempfile.TemporaryDirectory() as scratch:
             write_lexicon(f"{scratch}/lexicon", sorted(map(str, Path(SHIPPED).glob("*.ini"))))
-            self.lexicon = Lexicon(f"{scratch}/lexicon")
+            self.lexicon = open_lexicon(f"{scratch}/lexicon")
         self.pool = [self.profile(row["pack"], row["name"]) for row in rows]
 
     def profile(self, pack: str, name: str, taught: Row | None = None) -> Profile:
         lesson = (tuple(taught["examples"]), tuple(taught["words"])) if taught else UNTAUGHT
         return profile_of(Entry(name, "user", "", False, lesson, ()), self.skills[pack, name], self.lexicon)
 
-    def library(self, profiles: list[Profile]) -> Library:
+    def scorer(self, profiles: list[Profile]) -> Scorer:
         with tempfile.TemporaryDirectory() as scratch:
             write_tables(f"{scratch}/index", index_sections(sorted(profiles, key=lambda profile: profile.name)))
-            return Library(Index(f"{scratch}/index"), self.lexicon, View())
+            return Scorer(Library(open_index([f"{scratch}/index"]), self.lexicon, View()), OPEN_GATE, Memory())
 
 
 def suite_trials(folder: Path, bench: Workbench, folds: Folds) -> list[Trial]:
@@ -87,27 +88,27 @@ def suite_trials(folder: Path, bench: Workbench, folds: Folds) -> list[Trial]:
         others = [other for other in suites.values() if other is not suite and other["family"] != "check"]
         elsewhere = [{**c, "kind": "no_skill"} for other in others for c in other["cases"] if c["kind"] == "wanted"]
         for setting, held, asked in _settings(suite, bench, elsewhere, random.Random(name)):
-            library, group = bench.library(held), Group(name, suite["family"], setting, number % FOLDS)
+            scorer, group = bench.scorer(held), Group(name, suite["family"], setting, number % FOLDS)
             # Otherwise only real turns would have a background, and it would count against any task in a project.
             for turn in chance.sample(talk, BACKGROUND_TURNS) if setting == "with context" else ():
-                add_to_background(trial_of(group, turn, library), library)
-            trials += [trial_of(group, case, library) for case in asked]
+                add_to_background(trial_of(group, turn, scorer), scorer)
+            trials += [trial_of(group, case, scorer) for case in asked]
     return trials
 
 
-def trial_of(group: Group, case: Row, library: Library) -> Trial:
+def trial_of(group: Group, case: Row, scorer: Scorer) -> Trial:
     """A case with a "disguise" is read as its message by the job model, and as the disguise by the rest."""
-    original, request = Request(case["message"]), Request(case.get("disguise") or case["message"])
+    message = turns.read_message(Request(case["message"]), case.get("reply", ""))
+    request = Request(case.get("disguise") or case["message"])
     context = Context(case.get("recent_files"), case.get("recent_messages"))
-    query = Query(request, context, library, turns.jobs_asked(original, case.get("reply", "")))
-    candidates, manner = gather_evidence(request, query, library)
-    return Trial(group, case, candidates, manner, bool(rule_against(original, query.jobs, library)), request.words)
+    ranking = scorer.rank(turns.Message(request, message.jobs), context)
+    is_silenced = bool(rule_against(message, scorer.library))
+    return Trial(group, case, ranking.candidates, ranking.of_message, is_silenced, request.words)
 
 
-def add_to_background(trial: Trial, library: Library) -> None:
-    matches = [candidate.match for candidate in trial.candidates]
-    if matches and not trial.silenced and is_background(matches[0].query):
-        add_message(library.gate.background, matches[0].query, matches, str)
+def add_to_background(trial: Trial, scorer: Scorer) -> None:
+    if trial.candidates and not trial.silenced:
+        scorer.add_to_background(trial.candidates[0].match.query, trial.candidates)
 
 
 def _settings(

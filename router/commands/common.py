@@ -1,26 +1,33 @@
-"""What the commands share: output, and a library that is up to date."""
+"""What the commands share: options, output, and a library that is up to date."""
 
 import functools
 import json
 import os
 import sys
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 import click
 
+from router.catalog.catalogue import Listing
+from router.catalog.entry import shown_name
+from router.catalog.names import name_on_disk
 from router.hosts import AGENTS, NAMES, agent_named, host_named
-from router.hosts.agent import Agent
 from router.hosts.host import Host
-from router.session.hosts import gate_of
+from router.hosts.roots import Roots
+from router.hosts.trust import trusted_part
+from router.index.cache import open_after_building
+from router.index.library import Library
+from router.index.profile import Profile
+from router.learning.history import read_history
+from router.registry.find.row_index import RowIndex, copies
+from router.registry.find.row_indexing import current_row_index
+from router.registry.install.recovery import recover_interrupted
+from router.scoring.scorer import Scorer
+from router.session.conversation import Conversation
+from router.session.personal import personal_scorer, problems_of
+from router.setup.hook_file import is_set_up
 from router.setup.hosts import setup_of
 from router.text import count, printable
-
-if TYPE_CHECKING:
-    from router.catalog.catalogue import Listing
-    from router.index.library import Library
-    from router.index.profile import Profile
-    from router.registry.find.row_index import RowIndex
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 index_option = click.option(
@@ -41,7 +48,6 @@ def _host_option(names: tuple[str, ...]) -> Callable[[Callable[..., None]], Call
 
 
 def _chosen_host(name: str | None) -> Host:
-    from router.setup.hook_file import is_set_up
 
     default = next(
         (agent for agent in map(agent_named, AGENTS) if is_set_up(setup_of(agent))), agent_named(AGENTS[0])
@@ -69,7 +75,6 @@ def host_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _roots(folders: tuple[str, ...]) -> Host:
-    from router.hosts.roots import Roots
 
     host = Roots(list(folders))
     for folder, _ in host.skill_folders():
@@ -92,42 +97,39 @@ def report(as_json: bool, facts: object, lines: list[str]) -> None:
     print(json.dumps(facts) if as_json else printable("\n".join(lines)), flush=True)
 
 
-def trusted_listing(host: Host) -> "Listing":
+def trusted_listing(host: Host) -> Listing:
     """The catalogue as far as it may be opened for a model."""
-    from router.catalog.catalogue import Listing
-    from router.catalog.names import name_on_disk
-    from router.hosts.trust import trusted_part
 
     trusted, held_back = trusted_part(host)
     if held_back:
-        names = list(map(name_on_disk, held_back))
+        names = [shown_name(name_on_disk(path)) for path in held_back]
         shown = ", ".join(names[:5]) + (", ..." if len(names) > 5 else "")
         warn(f"held back {count(len(names), 'project skill')} ({shown}): {host.root} is not trusted. See sm trust.")
     return Listing(trusted, held_back=held_back)
 
 
-def current_library(host: Host, warns: bool = True) -> "Library":
-    """The skills that a new conversation would have, with the index built first if need be."""
-    from router.index.cache import open_after_building
-    from router.session.conversation import Conversation
+def current_scorer(host: Host, warns: bool = True) -> Scorer:
+    """For the skills that a new conversation would have, with the index built first if need be."""
+    for folder in recover_interrupted():
+        warn(f"recovered {folder} from an update that was interrupted")
+    history = read_history()
+    scorer = personal_scorer(host, open_after_building(host, _progress), history, Conversation())
+    if warns:
+        for problem in problems_of(scorer, history):
+            warn(problem)
+    return scorer
 
-    library = open_after_building(host, _progress)
-    if isinstance(host, Agent):
-        library.gate = gate_of(host, library, Conversation())
-    for problem in library.problems() if warns else ():
-        warn(problem)
-    return library
+
+def current_library(host: Host, warns: bool = True) -> Library:
+    return current_scorer(host, warns).library
 
 
-def current_rows(index_file: str | None, installed: "Library") -> "RowIndex":
+def current_rows(index_file: str | None, installed: Library) -> RowIndex:
     """The registry rows on this machine, indexed first if need be."""
-    from router.registry.find.row_index import copies
-    from router.registry.find.row_indexing import current_row_index
-
     return current_row_index(copies(index_file or ""), installed, _progress)
 
 
-def _progress(profiles: "Iterator[Profile]", total: int) -> "Iterator[Profile]":
+def _progress(profiles: Iterator[Profile], total: int) -> Iterator[Profile]:
     hidden = total < 200 or not sys.stderr.isatty()
     with click.progressbar(profiles, total, label="Indexing skills", file=sys.stderr, hidden=hidden) as bar:
         yield from bar

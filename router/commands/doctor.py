@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import click
 
-from router.commands.common import current_library, host_options, json_option, report
+from router.commands.common import current_scorer, host_options, json_option, report
 from router.doctor.checks import all_findings
 from router.doctor.report import MOST_OF_A_KIND, finding_lines
 from router.hosts.host import Host
@@ -20,7 +20,7 @@ def doctor(show_all: bool, host: Host, as_json: bool) -> None:
 
     Example: sm doctor --root ./skills
     """
-    findings = all_findings(host, current_library(host, warns=False))
+    findings = all_findings(host, current_scorer(host, warns=False))
     has_error = any(finding.is_error for finding in findings)
     facts = {"ok": not has_error, "findings": [asdict(finding) for finding in findings]}
     report(as_json, facts, finding_lines(findings, show_all))

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import click
 
-from router.commands.common import current_library, host_options, json_option, report, skill_names
+from router.commands.common import current_scorer, host_options, json_option, report, skill_names
 from router.doctor.eval_files import LARGEST_FILE, read_cases
 from router.doctor.evaluation import result_lines, run_cases
 from router.hosts.host import Host
@@ -37,7 +37,7 @@ def evaluate(file: BinaryIO, name: str | None, threshold: float, host: Host, as_
     if threshold > 1:  # A percentage.
         threshold /= 100
     cases = read_cases(file.read(LARGEST_FILE + 1), file.name)
-    results = run_cases(cases, name or "", host, current_library(host))
+    results = run_cases(cases, name or "", host, current_scorer(host))
 
     passed = sum(result.passed for result in results)
     rate = passed / len(results)

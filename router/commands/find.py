@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from router.commands.common import current_library, current_rows, host_option, index_option, json_option, report
+from router.commands.common import current_rows, current_scorer, host_option, index_option, json_option, report
 from router.hosts.host import Host
 from router.registry import journal
 from router.registry.find.freshness import sync_if_old
@@ -35,10 +35,10 @@ def find(words: tuple[str, ...], index: str, offline: bool, host: Host, as_json:
         raise click.UsageError('give a phrase of 2 to 4 English words, such as "helm chart"')
     options = ["--index", os.path.abspath(index), *host.options] if index else host.options
     policy = read_policy()
-    installed = current_library(host)
-    row_index = current_rows(index, installed)
+    scorer = current_scorer(host)
+    row_index = current_rows(index, scorer.library)
     expire_answers()
-    result = decide(Search(phrase, host, installed, policy, options), row_index, offline)
+    result = decide(Search(phrase, host, scorer, policy, options), row_index, offline)
     verdict = result.verdict
     journal.record(policy, "find", verdict.pkg, phrase, verdict.kind)
     if not index and not offline:

@@ -4,6 +4,8 @@ import click
 
 from router.commands.common import current_library, host_option, json_option, report, skill_names
 from router.hosts.host import Host
+from router.learning import learnt
+from router.learning.memory import expire_backgrounds
 from router.text import count
 
 
@@ -16,11 +18,9 @@ def forget(name: str | None, host: Host, as_json: bool) -> None:
 
     Example: sm forget slide-deck
     """
-    from router.learning import background, learnt
-
     if name is not None and name not in learnt.skills_learnt():
         name = current_library(host).require(name).name
     terms = learnt.forget(name)
     if name is None:
-        background.expire_backgrounds(seconds=0)
+        expire_backgrounds(seconds=0)
     report(as_json, {"skill": name, "forgotten": terms}, [f"Forgot {count(terms, 'learnt term')}."])

@@ -1,6 +1,7 @@
 """`sm init`."""
 
 import os
+import shlex
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from functools import partial
 
 import click
 
-from router.commands.common import current_library, current_rows, json_option, report
+from router.commands.common import current_rows, current_scorer, json_option, report
 from router.commands.sync import synced
 from router.doctor.host_settings import obstacles
 from router.doctor.new_skills import review_newcomers
@@ -16,14 +17,14 @@ from router.errors import UserError
 from router.hosts import AGENTS, agent_named
 from router.hosts.agent import Agent
 from router.index.build.builder import builder_lock
-from router.index.changes import Changes
-from router.index.library import Library
-from router.learning.history import History
+from router.index.survey import survey
+from router.learning.history import read_history
 from router.learning.lessons import untaught, untaught_line
 from router.registry import journal
 from router.registry.find import protocol
 from router.registry.find.row_index import copies
 from router.registry.policy import Policy, read_policy
+from router.scoring.scorer import Scorer
 from router.setup import block
 from router.setup.edits import Edit, Plan, carry_out
 from router.setup.hook_file import is_set_up
@@ -34,7 +35,7 @@ from router.setup.record import Installation, Record, read_record
 from router.setup.removal import plan_uninstall
 from router.storage import contents
 from router.storage.home import home
-from router.text import count, shell_line
+from router.text import count
 
 _MOST_NAMED = 8
 
@@ -74,12 +75,12 @@ def _install(host: Agent, in_project: bool, discover: bool | None, dry_run: bool
     outcome = _change_files(make_plan, dry_run, "Already installed: nothing to change.")
     host = agent_named(host.name)  # The project may have gained its folder.
     if dry_run:
-        entries = list(Changes(host).walk.entries.values())
+        entries = survey(host).entries
         preparation = []
     else:
-        library = current_library(host)
-        entries = library.entries()
-        preparation = _prepare(host, library, bool(discover))
+        scorer = current_scorer(host)
+        entries = scorer.library.entries()
+        preparation = _prepare(host, scorer, bool(discover))
     waiting = len(untaught(entries))
     outcome.facts |= {"skills": len(entries), "untaught": waiting}
     found = f"Found {count(len(entries), 'skill')}."
@@ -124,10 +125,10 @@ def _described(edit: Edit, dry_run: bool) -> str:
     return f"{'Would write' if dry_run else 'Wrote'} {edit.what} to {edit.path}"
 
 
-def _prepare(host: Agent, library: Library, discover: bool) -> list[str]:
+def _prepare(host: Agent, scorer: Scorer, discover: bool) -> list[str]:
     """Does now what the first message should not have to."""
-    review_newcomers(library, host.key)  # What is installed by now is not new.
-    history = History()
+    review_newcomers(scorer, host)  # What is installed by now is not new.
+    history = read_history()
     if history.needs_key:
         history.update()
     if not discover:
@@ -136,7 +137,7 @@ def _prepare(host: Agent, library: Library, discover: bool) -> list[str]:
     try:
         if not copies():
             lines += synced("", host)[1]
-        current_rows("", library)
+        current_rows("", scorer.library)
     except UserError as error:
         lines.append(f"Warning: {error}")
     return [*lines, "Discovery is on: the model may run sm find, which can send a short phrase to the registry."]
@@ -164,7 +165,7 @@ def _still_installed(installation: Installation, host: Agent) -> str:
     scope = " --project" if installation.project else ""
     command = f"sm init --host {other.name}{scope} --uninstall"
     if installation.project not in ("", host.project):
-        command = f"{shell_line(['cd', installation.project])} && {command}"
+        command = f"{shlex.join(['cd', installation.project])} && {command}"
     if installation.hook_file != setup_of(other).hook_file(bool(installation.project)):
         command += f", with {other.title}'s folder set to {os.path.dirname(installation.hook_file)}"
     return f"It is still installed in {other.title}: {command}"

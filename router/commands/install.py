@@ -5,7 +5,15 @@ import sys
 
 import click
 
-from router.commands.common import current_library, current_rows, host_option, index_option, json_option, report
+from router.commands.common import (
+    current_library,
+    current_rows,
+    current_scorer,
+    host_option,
+    index_option,
+    json_option,
+    report,
+)
 from router.commands.consent import (
     Flags,
     Question,
@@ -118,14 +126,15 @@ def _options(new: Installed, index: str | None) -> list[str]:
 
 
 def _afterword(new: Installed, host: Host) -> list[str]:
-    library = current_library(host)
+    scorer = current_scorer(host)
+    library = scorer.library
     done = f"Installed {new.name} in {new.folder}"
     path = os.path.join(new.folder, "SKILL.md")
     entry = next((entry for entry in library.entries() if entry.path == path), None)
     profile = library.find(entry.name) if entry else None
     if not profile:
         return [done, "Another skill of that name hides it; sm doctor shows which."]
-    if barrier := library.gate.barrier(profile):
+    if barrier := scorer.gate.barrier(profile):
         return [done, f"It {barrier}."]
     reading = sm_command("read", profile.name, *host.options)
     return [done, f"It routes from the next message.{host.after_install}", f"To read it now, run: {reading}"]

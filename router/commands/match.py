@@ -2,17 +2,20 @@
 
 import json
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from router.commands.common import current_library, host_options, json_option, report
+from router.commands.common import current_scorer, host_options, json_option, report
 from router.errors import UserError
 from router.hosts.host import Host
-
-if TYPE_CHECKING:
-    from router.index.library import Library
-    from router.scoring.decision import Decision
+from router.hosts.trust import Trust
+from router.jobs.turns import read_message
+from router.language.request import Request
+from router.scoring.decision import Decision, decide
+from router.scoring.explain import evidence_lines, points_line
+from router.scoring.query import Context
+from router.scoring.scorer import Scorer
 
 
 @click.command()
@@ -27,22 +30,22 @@ def match(words: tuple[str, ...], batch: bool, host: Host, as_json: bool) -> Non
     """
     if batch == bool(words):
         raise click.UsageError("give either a MESSAGE or --batch")
-    library = current_library(host)
+    if batch and sys.stdin is None:
+        raise UserError("--batch reads its messages from standard input, which is closed.")
+    scorer = current_scorer(host)
     if not batch:
-        decision = _decide({"message": " ".join(words)}, library)
-        report(as_json, _facts(decision), _lines(decision))
+        decision = _decide({"message": " ".join(words)}, scorer)
+        report(as_json, _facts(decision), _lines(decision, Trust(host)))
         return
     for number, line in enumerate(sys.stdin.buffer, 1):
         if line.strip():
-            report(True, _facts(_decide(_case(line, number), library)), [])
+            report(True, _facts(_decide(_case(line, number), scorer)), [])
 
 
-def _decide(case: dict[str, Any], library: "Library") -> "Decision":
-    from router.language.request import Request
-    from router.scoring.decision import decide
-    from router.scoring.query import Context
+def _decide(case: dict[str, Any], scorer: Scorer) -> Decision:
 
-    return decide(Request(case["message"]), Context(case.get("recent_files"), case.get("recent_messages")), library)
+    context = Context(case.get("recent_files"), case.get("recent_messages"))
+    return decide(read_message(Request(case["message"])), context, scorer)
 
 
 def _case(line: bytes, number: int) -> dict[str, Any]:
@@ -59,23 +62,23 @@ def _case(line: bytes, number: int) -> dict[str, Any]:
     return case
 
 
-def _facts(decision: "Decision") -> dict[str, object]:
+def _facts(decision: Decision) -> dict[str, object]:
     return {
         "action": decision.action,
         "skill": decision.skill,
         "also": decision.also,
         "alternatives": decision.alternatives,
         "score": decision.score,
-        "reason": decision.reason,
+        "reason": str(decision.reason),
         "ranking": [{"skill": c.name, "score": c.score, **c.points} for c in decision.leaders],
     }
 
 
-def _lines(decision: "Decision") -> list[str]:
-    from router.scoring.explain import evidence_lines, points_line
+def _lines(decision: Decision, trust: Trust) -> list[str]:
 
     lines = [decision.notice if decision.skill else f"Silent: {decision.reason}."]
     for place, candidate in enumerate(decision.leaders):
         lines.append(f"  {points_line(candidate.name, candidate.score, candidate.points)}")
-        lines += evidence_lines(candidate.match, candidate.points) if place < 2 else []
+        if place < 2 and trust.may_show(candidate.profile.entry):
+            lines += evidence_lines(candidate.match, candidate.points)
     return lines

@@ -11,7 +11,7 @@ from router.errors import UserError
 from router.hosts.host import Host
 from router.hosts.own_files import OWN_NAMES
 from router.hosts.trust import require_inside
-from router.learning.history import History
+from router.learning.history import read_history
 from router.learning.learnt import Learnt
 from router.learning.lessons import change_lessons, lesson_from, read_lessons
 
@@ -52,7 +52,7 @@ def new(name: str, description: str, examples: tuple[str, ...], project: bool, h
         raise UserError(f"Created {path}, but {host.title} does not load skills from there. No example was taught.")
     if any(lesson):
         change_lessons([(entry, lesson)])
-    if key := History().key:
+    if key := read_history().key:
         Learnt(key, host.root).adopt(name)
     current_library(host)
     lines = [f"Created {path}", "Write its steps there. It routes from now on."]

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import click
 
-from router.commands.common import agent_option, current_library, json_option, report
+from router.commands.common import agent_option, current_scorer, json_option, report
 from router.doctor.status import read_status, status_lines
 from router.hosts.agent import Agent
 
@@ -17,5 +17,5 @@ def status(host: Agent, as_json: bool) -> None:
 
     Example: sm status --json
     """
-    found = read_status(host, current_library(host))
+    found = read_status(host, current_scorer(host))
     report(as_json, asdict(found), status_lines(found, host))

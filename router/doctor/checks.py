@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from router.catalog.entry import MANUAL_ONLY, Entry
+from router.catalog.entry import Entry
 from router.doctor.descriptions import weaknesses
 from router.doctor.finding import Finding, named
 from router.doctor.hook import hook_findings
@@ -16,8 +16,10 @@ from router.hosts.agent import Agent
 from router.hosts.host import Host
 from router.hosts.trust import FILE as TRUST_FILE
 from router.hosts.trust import Trust, folders_trusted
-from router.index.library import Library
 from router.index.profile import Profile
+from router.learning.history import read_history
+from router.scoring.scorer import Scorer
+from router.session.personal import problems_of
 from router.storage.home import home
 from router.system.processes import sm_command
 from router.text import count, shortened
@@ -26,7 +28,7 @@ LONGEST_PROBLEM = 600
 MOST_NAMES = 5
 
 
-def all_findings(host: Host, library: Library, in_hook: bool = False) -> list[Finding]:
+def all_findings(host: Host, scorer: Scorer, in_hook: bool = False) -> list[Finding]:
     """The most urgent first. With `in_hook`, the hook's command is neither compared nor run: it is running."""
     findings = []
     if host.name in NAMES:  # Folders given with --root have no packages.
@@ -34,8 +36,8 @@ def all_findings(host: Host, library: Library, in_hook: bool = False) -> list[Fi
         findings += package_findings(host)
     if isinstance(host, Agent):
         findings += hook_findings(host, in_hook)
-    findings += _own_files(library)
-    findings += _skills(host, library)
+    findings += _own_files(scorer)
+    findings += _skills(host, scorer)
 
     kinds = list(HEADINGS)
     findings.sort(key=lambda finding: (kinds.index(finding.kind), not finding.is_error))
@@ -45,8 +47,8 @@ def all_findings(host: Host, library: Library, in_hook: bool = False) -> list[Fi
     ]
 
 
-def _own_files(library: Library) -> Iterator[Finding]:
-    for problem in library.problems():
+def _own_files(scorer: Scorer) -> Iterator[Finding]:
+    for problem in problems_of(scorer, read_history()):
         yield Finding("data", home(), problem, "Mend or delete the file.", is_error=True)
     try:
         folders_trusted()
@@ -54,7 +56,7 @@ def _own_files(library: Library) -> Iterator[Finding]:
         yield damaged(TRUST_FILE, error)
 
 
-def _skills(host: Host, library: Library) -> Iterator[Finding]:
+def _skills(host: Host, scorer: Scorer) -> Iterator[Finding]:
     walk = host.walk()
     trust = Trust(host)
     yield from untrusted(host, list(walk.entries.values()), trust)
@@ -68,10 +70,10 @@ def _skills(host: Host, library: Library) -> Iterator[Finding]:
 
     broken = {finding.path for finding in in_files if finding.is_error}
     profiles = [
-        profile for profile in library.profiles() if profile.entry.path and profile.entry.path not in broken
+        profile for profile in scorer.library.profiles() if profile.entry.path and profile.entry.path not in broken
     ]
-    yield from _barred(library, profiles)
-    yield from weaknesses(library, profiles, trust.may_show)
+    yield from _barred(scorer, profiles)
+    yield from weaknesses(scorer, profiles, trust.may_show)
 
 
 def untrusted(host: Host, entries: list[Entry], trust: Trust) -> Iterator[Finding]:
@@ -86,11 +88,10 @@ def untrusted(host: Host, entries: list[Entry], trust: Trust) -> Iterator[Findin
     yield Finding("untrusted", host.root, problem, f"If you trust it, run: {sm_command('trust', *host.options)}")
 
 
-def _barred(library: Library, profiles: list[Profile]) -> Iterator[Finding]:
+def _barred(scorer: Scorer, profiles: list[Profile]) -> Iterator[Finding]:
     for profile in profiles:
-        barrier = library.gate.barrier(profile)
-        is_typed_command = barrier == MANUAL_ONLY and profile.entry.is_command  # As commands are often meant.
-        if barrier and not is_typed_command:
-            problem, _, remedy = barrier.partition("; ")
-            remedy = f"{remedy}." if remedy else "If that is not meant, change the key or setting that says so."
-            yield Finding("barred", profile.entry.path, f"{named(profile.name)} {problem}", remedy)
+        barrier = scorer.gate.barrier(profile)
+        if not barrier or (barrier.code == "manual_only" and profile.entry.is_command):
+            continue  # A command file is often meant to be typed.
+        remedy = barrier.remedy or "If that is not meant, change the key or setting that says so"
+        yield Finding("barred", profile.entry.path, f"{named(profile.name)} {barrier.text}", f"{remedy}.")

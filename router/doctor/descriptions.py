@@ -12,6 +12,7 @@ from router.language.frequency import frequency
 from router.language.terms import key_of, stems
 from router.language.wordlists import entries
 from router.learning.lessons import is_taught
+from router.scoring.scorer import Scorer
 from router.text import quoted
 
 FEWEST_SUBJECT_WORDS = 2
@@ -28,13 +29,13 @@ LONGEST_WORDS = 100
 _TEACH = "teach it with /sm teach, or rework it with skill-creator"
 
 
-def weaknesses(library: Library, profiles: list[Profile], may_show: Callable[[Entry], bool]) -> Iterator[Finding]:
+def weaknesses(scorer: Scorer, profiles: list[Profile], may_show: Callable[[Entry], bool]) -> Iterator[Finding]:
     """`may_show` says whether words of a skill's description may be repeated."""
-    usable = [profile for profile in profiles if not library.gate.barrier(profile)]
+    usable = [profile for profile in profiles if not scorer.gate.barrier(profile)]
     for profile in filter(_is_vague, usable):
         problem = f"{named(profile.name)} is hard to trigger: its description is too vague to match"
         yield Finding("vague", profile.entry.path, problem, f"Say what it does and when to use it, {_TEACH}.")
-    for own, rival in collisions(library, usable):
+    for own, rival in collisions(scorer, usable):
         problem = f"{named(own.name)} and {named(rival.name)} may take each other's messages"
         if may_show(own.entry) and may_show(rival.entry):
             problem += f": both are about {quoted(_shared_words(own, rival), LONGEST_WORDS)}"
@@ -56,16 +57,16 @@ def _is_vague(profile: Profile) -> bool:
     return is_meant_to_match and len(profile.description_stems - _filler()) < FEWEST_SUBJECT_WORDS
 
 
-def collisions(library: Library, profiles: list[Profile]) -> list[tuple[Profile, Profile]]:
+def collisions(scorer: Scorer, profiles: list[Profile]) -> list[tuple[Profile, Profile]]:
     """Each pair once, the most alike first."""
     found: dict[frozenset[str], tuple[float, Profile, Profile]] = {}
     for own in profiles:
-        for rival in _neighbours(library, own):
+        for rival in _neighbours(scorer.library, own):
             # The router counts `pdf` and `plugin:pdf` as one, and examples tell two skills apart.
             if rival.is_twin_of(own) or (is_taught(own.entry) and is_taught(rival.entry)):
                 continue
             likeness = _likeness(own, rival)
-            if likeness >= ALIKE and not library.gate.barrier(rival):
+            if likeness >= ALIKE and not scorer.gate.barrier(rival):
                 found.setdefault(frozenset((own.name, rival.name)), (likeness, own, rival))
     ordered = sorted(found.values(), key=lambda pair: (-pair[0], pair[1].name))
     return [(own, rival) for _, own, rival in ordered]

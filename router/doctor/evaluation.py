@@ -13,9 +13,11 @@ from router.hosts.host import Host
 from router.hosts.trust import Trust
 from router.index.library import Library
 from router.index.profile import Profile
+from router.jobs.turns import read_message
 from router.language.request import Request
 from router.scoring.decision import decide
 from router.scoring.query import Context
+from router.scoring.scorer import Scorer
 from router.text import count, quoted
 
 MOST_PASSES_SHOWN = 40
@@ -34,8 +36,9 @@ class Result:
     passed: bool
 
 
-def run_cases(file: CaseFile, chosen_skill: str, host: Host, library: Library) -> list[Result]:
+def run_cases(file: CaseFile, chosen_skill: str, host: Host, scorer: Scorer) -> list[Result]:
     """`chosen_skill`, if any, stands in the cases that name no skill."""
+    library = scorer.library
     own_skill = None
     if chosen_skill:
         own_skill = _require(chosen_skill, host, library)
@@ -50,7 +53,7 @@ def run_cases(file: CaseFile, chosen_skill: str, host: Host, library: Library) -
             raise UserError(f"{file.label}, {case.place}: {error}") from error
         if own_skill and case.means_own_skill:
             meant = [own_skill]
-        results.append(_run(case, meant, library))
+        results.append(_run(case, meant, scorer))
     return results
 
 
@@ -82,8 +85,8 @@ def _require(given: str, host: Host, library: Library) -> Profile:
     return library.require(name)  # Raises, and suggests names that are near.
 
 
-def _run(case: Case, meant: list[Profile], library: Library) -> Result:
-    decision = decide(Request(case.message), Context(), library)
+def _run(case: Case, meant: list[Profile], scorer: Scorer) -> Result:
+    decision = decide(read_message(Request(case.message)), Context(), scorer)
     fired = [pick.profile for pick in decision.picks]
     is_hit = any(_is_among(profile, meant) for profile in fired)
     if not meant:
@@ -100,7 +103,7 @@ def _run(case: Case, meant: list[Profile], library: Library) -> Result:
         should_trigger=case.should_fire,
         fired=decision.skill,
         score=decision.score,
-        reason=decision.reason,
+        reason=str(decision.reason),
         passed=passed,
     )
 

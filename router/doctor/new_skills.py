@@ -5,9 +5,11 @@ from zlib import crc32
 
 from router.catalog.entry import Entry
 from router.doctor.descriptions import weaknesses
+from router.hosts.host import Host
 from router.index.library import Library
 from router.learning.lessons import source_of
-from router.storage.cache import pack, read_cached
+from router.scoring.scorer import Scorer
+from router.storage.cache import cached_files, pack, read_cached
 from router.storage.files import remove, write_atomically
 from router.storage.home import home, private_path
 from router.storage.log import log_failure
@@ -17,17 +19,18 @@ MOST_SAID = 2
 MOST_MARKS = 200
 
 
-def review_newcomers(library: Library, key: str) -> list[str]:
-    """Lines for the user. `key` names the host and the project."""
+def review_newcomers(scorer: Scorer, host: Host) -> list[str]:
+    """Lines for the user."""
+    library = scorer.library
     try:
-        newcomers = _take_newcomers(library, key)
+        newcomers = _take_newcomers(library, host.key)
     except OSError as error:
         log_failure(error)
         return []  # With nowhere to note it, the advice would come on every message.
     found = [library.find(entry.name) for entry in newcomers[:MOST_REVIEWED]]
     profiles = [profile for profile in found if profile]
     # A notice comes unasked, so it repeats words only from the user's own skills.
-    findings = list(weaknesses(library, profiles, may_show=lambda entry: entry.origin == "user"))
+    findings = list(weaknesses(scorer, profiles, may_show=lambda entry: entry.origin == "user"))
     lines = [f"skill-matcher: {finding.problem}. {finding.remedy}" for finding in findings[:MOST_SAID]]
     if len(findings) > MOST_SAID:
         lines.append("skill-matcher: sm doctor lists more.")
@@ -36,7 +39,7 @@ def review_newcomers(library: Library, key: str) -> list[str]:
 
 def _take_newcomers(library: Library, key: str) -> list[Entry]:
     """Notes every skill as known, and returns those that were not. What was there at the first look is not new."""
-    place_mark = f"known-{crc32(os.fsencode(key)):08x}"
+    place_mark = f"{crc32(os.fsencode(key)):08x}"
     is_first_look_here = not os.path.exists(home("cache", "reviewed", place_mark))
     known: set[str] | None = read_cached(home("cache", "reviewed", "known"))
     entries = {source_of(entry): entry for entry in library.entries() if entry.path}
@@ -56,7 +59,7 @@ def _take_newcomers(library: Library, key: str) -> list[Entry]:
 def _leave_marks(marks: list[str]) -> None:
     """Empty files, so that the hook needs only one stat to see that a library has been reviewed."""
     folder = home("cache", "reviewed")
-    newest_first = sorted(os.scandir(folder), key=lambda file: -file.stat().st_mtime)
+    newest_first = sorted(cached_files("reviewed"), key=lambda file: -file.stat().st_mtime)
     for old in newest_first[MOST_MARKS:]:
         remove(old.path)
     for mark in marks:

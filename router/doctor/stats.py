@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from router.doctor.finding import named
 from router.index.library import Library
-from router.learning.history import History
+from router.learning.history import read_history
 from router.learning.stats import read_events
 from router.text import count
 
@@ -54,7 +54,7 @@ def read_stats(library: Library, days: int = DEFAULT_DAYS) -> Stats:
     skills = {}
     for skill in sorted(counted, key=lambda name: (-counted[name].total(), name)):
         skills[skill] = {column: counted[skill][column] for column in COLUMNS}
-    used = History().last_used
+    used = read_history().last_used
     never_used = sorted(entry.name for entry in library.entries() if entry.path and entry.name not in used)
     return Stats(days, len(times), _latency(sorted(times)), skills, never_used)
 

@@ -11,9 +11,10 @@ from router.doctor.hook import hindrances
 from router.doctor.skill_files import flawed_files
 from router.hosts.agent import Agent
 from router.hosts.trust import Trust
-from router.index.library import Library
-from router.learning.history import History
+from router.learning.history import read_history
 from router.learning.lessons import untaught, untaught_line
+from router.scoring.scorer import Scorer
+from router.session.personal import problems_of
 from router.setup import block
 from router.setup.hook_file import registrations
 from router.setup.hosts import setup_of
@@ -48,9 +49,10 @@ class Status:
     last_error: str | None
 
 
-def read_status(host: Agent, library: Library) -> Status:
+def read_status(host: Agent, scorer: Scorer) -> Status:
+    library = scorer.library
     entries = library.entries()
-    history = History()
+    history = read_history()
     trust = Trust(host)
     hooks, _ = registrations(setup_of(host))
     in_the_way = hindrances(host)
@@ -70,7 +72,7 @@ def read_status(host: Agent, library: Library) -> Status:
         muted=sorted(history.muted),
         learn=library.view.learns and not history.problem,
         skill_problems=flawed_files(library, trust),
-        problems=library.problems(),
+        problems=problems_of(scorer, history),
         home=home(),
         last_error=last_logged() or None,
     )

@@ -2,23 +2,19 @@
 
 from router.errors import UserError
 from router.hook.corrections import correct, set_muted
-from router.hook.notes import forced_note
+from router.hook.forcing import force_match
 from router.hook.replies import Reply
+from router.hook.routing import Prompt
 from router.hook.teach import start_teaching
 from router.hook.turn import Turn
-from router.hook.verdicts import await_verdict, settle_note
+from router.hook.verdicts import note_typed_command, open_turn
 from router.hook.why import explain_last
-from router.hosts.agent import Agent
-from router.language.request import Request
-from router.learning.stats import record
-from router.scoring.bands import HINT
-from router.scoring.decision import Decision
-from router.scoring.explain import points_line
-from router.scoring.ranking import rank
-from router.session.conversation import Conversation
+from router.scoring.reasons import Reason
+from router.session.conversation import LastMessage
 from router.setup import block
+from router.setup.switching import switch
 from router.system.processes import sm_command
-from router.text import count, first_word, quoted
+from router.text import count, first_word
 
 HELP = """\
 /sm DESCRIPTION     pick the best skill for this task, whatever its score
@@ -32,8 +28,28 @@ HELP = """\
 /sm off, /sm on     stop or resume routing everywhere"""
 
 
-def answer_sm(line: str, host: Agent, conversation: Conversation, transcript: str) -> Reply:
-    turn = Turn(host, conversation, transcript)
+def answer_control(prompt: Prompt) -> Reply:
+    command, line = first_word(prompt.text)
+    turn = open_turn(prompt)
+    return _answer_skill(line, turn) if command == "/skill" else _answer_sm(line, turn)
+
+
+def _answer_skill(line: str, turn: Turn) -> Reply:
+    own = turn.library.find("skill")
+    if own and own.name == "skill":  # A skill or a command of the user's keeps its name.
+        if block.is_on(turn.host) and not turn.conversation.status.is_paused:
+            note_typed_command(turn, own.name, line)
+        return Reply()
+    from router.hook.calling import call_skill  # It loads the YAML reader.
+
+    reply, name = call_skill(line, turn.host)
+    if name:
+        note_typed_command(turn, name, first_word(line)[1])
+        turn.conversation.last = LastMessage(turn.prompt.text, Reason("called", skill=name))
+    return reply
+
+
+def _answer_sm(line: str, turn: Turn) -> Reply:
     verb, name = first_word(line)
     if verb.lower() == "teach" and not name:
         return start_teaching(turn)
@@ -49,7 +65,7 @@ def answer_sm(line: str, host: Agent, conversation: Conversation, transcript: st
         answer = _control(verb.lower(), name, turn) if is_one_name else ""
     except (UserError, OSError) as error:
         answer = str(error)
-    return Reply(answer=answer) if answer else _force(line, turn)
+    return Reply(answer=answer) if answer else force_match(line, turn)
 
 
 def _search(phrase: str, turn: Turn) -> Reply:
@@ -68,11 +84,11 @@ def _control(verb: str, name: str, turn: Turn) -> str:
     """The control's answer, or "" if the line is none."""
     match verb, name:
         case "on" | "off", "":
-            paths = block.switch(turn.host, verb == "on")
-            turn.conversation.paused = False
+            paths = switch(turn.host, verb == "on")
+            turn.conversation.status.is_paused = False
             return f"Skill routing is {verb} (flag in {', '.join(paths)})."
         case "pause", "":
-            turn.conversation.paused = True
+            turn.conversation.status.is_paused = True
             return "Skill routing is paused in this conversation; /sm on resumes it."
         case "" | "help" | "status", "":
             return _status(turn)
@@ -96,44 +112,6 @@ def _in_a_shell(verb: str, turn: Turn, *options: str) -> str:
 
 
 def _status(turn: Turn) -> str:
-    state = "paused" if turn.conversation.paused else "on" if block.is_on(turn.host) else "off"
+    state = "paused" if turn.conversation.status.is_paused else "on" if block.is_on(turn.host) else "off"
     muted = [f"Muted: {', '.join(sorted(names))}"] if (names := turn.history.muted) else []
     return "\n".join([f"Skill routing is {state}: {count(turn.library.size, 'skill')}.", *muted, HELP])
-
-
-def _force(description: str, turn: Turn) -> Reply:
-    settle_note(turn)
-    query, ranking = rank(Request(description.strip("\"'“”`")), turn.context(), turn.library)
-    # What the conversation was about is no evidence for a description that shares nothing with a skill.
-    ranking = [candidate for candidate in ranking if candidate.answers_the_message]
-    if query.left_out and (not ranking or ranking[0].score < HINT):
-        turn.remember(description, Decision(f"the best match, {query.left_out}", query, ranking))
-        return Reply(f"Best match: {query.left_out}.", "No skill that can be used matches. Go on with the request.")
-    if not ranking:
-        building = "" if turn.library.is_complete else " yet; the index is still being built"
-        turn.remember(description, Decision("/sm found no skill that shares a word or a job with it", query, []))
-        return Reply(
-            f"No installed skill matches that description{building}.",
-            "No installed skill matches. Go on with the request as usual, and do not invent a skill.",
-        )
-    best = ranking[0]
-    table = [f"  {points_line(c.name, c.score, c.points)}" for c in ranking[:3]]
-    if best.manual_only:
-        turn.remember(description, Decision(f"/sm chose {best.name}, which is manual-only", query, ranking))
-        offer = (
-            "nobody can invoke it"
-            if "model_only" in best.profile.traits
-            else f"type {turn.host.sigil}{best.name} to run it"
-        )
-        return Reply(
-            "\n".join([f"Best match: {best.name}, which is manual-only: {offer}.", *table]),
-            f"The best match, {quoted(best.name)}, is manual-only: only the user can run it, "
-            "and has been told how. Go on with the request without it.",
-        )
-    decision = Decision(f"/sm forced the best match, {best.name}", query, ranking)
-    decision.picks, decision.is_forced = [best], True
-    turn.remember(description, decision)
-    if not turn.is_loaded(best.profile):
-        record("forced", best.name)
-        await_verdict(turn, decision)
-    return Reply("\n".join([decision.notice, *table]), forced_note(best.profile, turn.host))

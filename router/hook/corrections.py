@@ -8,10 +8,10 @@ from router.learning.stats import record
 def correct(turn: Turn, name: str) -> str:
     conversation = turn.conversation
     right = turn.library.require(name).name if name else ""
-    picked, terms = conversation.correctable
-    if not picked and not right and conversation.last_pick[0]:
+    picked, terms = conversation.corrections.request
+    if not picked and not right and conversation.corrections.last_pick[0]:
         # The user has answered the wrong pick in words first.
-        picked, terms = conversation.correctable = conversation.last_pick
+        picked, terms = conversation.corrections.request = conversation.corrections.last_pick
     wrong = picked if picked != right else ""
     if not turn.learns:
         return (
@@ -20,28 +20,28 @@ def correct(turn: Turn, name: str) -> str:
     if turn.history.problem:
         return turn.history.problem
     if not terms:
-        return f"Nothing to correct: {conversation.last_reason or 'no message has been routed yet'}."
+        return f"Nothing to correct: {conversation.last.reason or 'no message has been routed yet'}."
     if not wrong and not right:
         return "No skill was picked for the last message. To say which was right: /sm wrong NAME"
     said = []
     if wrong:
-        turn.gate.past_use.learn(terms, wrong, -CORRECTION_VOTES)
+        turn.scorer.memory.learnt.learn(terms, wrong, -CORRECTION_VOTES)
         _count_once("wrong", wrong, turn)
         said.append(f"Requests like that one now count against {wrong}.")
     if right:
-        turn.gate.past_use.learn(terms, right, CORRECTION_VOTES)
+        turn.scorer.memory.learnt.learn(terms, right, CORRECTION_VOTES)
         _count_once("right", right, turn)
         said.append(
             f"Requests like the last one now count for {right}; type {turn.host.sigil}{right} to use it now."
         )
-    conversation.pending_terms = []
+    conversation.last.pending_terms = []
     return "\n".join(said)
 
 
 def _count_once(verdict: str, name: str, turn: Turn) -> None:
     """`/sm wrong` is often followed by `/sm wrong NAME`, about the same pick."""
-    if name not in turn.conversation.corrected:
-        turn.conversation.corrected.append(name)
+    if name not in turn.conversation.corrections.counted:
+        turn.conversation.corrections.counted.append(name)
         record(verdict, name)
 
 

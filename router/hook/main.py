@@ -1,16 +1,18 @@
-"""The message-time entry. Whatever happens here, the process exits 0 and the prompt goes through.
+"""The command hook. Whatever happens here, the process exits 0 and the prompt goes through.
 
-Every import on this path is paid for on every message, so it avoids re, json, enum, typing, pathlib,
-collections and dataclasses: together they take longer to load than the routing takes.
+Every message pays for every import on this path, so it does without re, json, enum, typing, pathlib,
+collections and dataclasses: together they take as long to load as the routing takes.
 """
 
-import _signal  # type: ignore[import-not-found]  # The signal module is this, plus enum.
 import gc
 import os
+import time
 
 from router.errors import UserError
-from router.hook.stopwatch import stopwatch
-from router.storage.log import log_failure
+from router.hook.warnings import Stopwatch
+from router.storage.json_values import mapping, parse_json
+from router.storage.log import log, log_failure
+from router.system.deadline import Deadline
 
 # The host writes the event at once, but may not close the pipe.
 INPUT_SECONDS = 1
@@ -19,38 +21,27 @@ ANSWER_SECONDS = 3
 LARGEST_INPUT = 32_000_000
 
 
-class OutOfTime(BaseException):
-    """Not an Exception, so that nothing on the way takes it for a failure that it can handle."""
-
-
 def main(arguments: list[str]) -> None:
     gc.disable()  # The process is gone before a collection could pay off.
+    stopwatch = Stopwatch(time.process_time())
     try:
-        _signal.signal(_signal.SIGALRM, _give_up)
-        _signal.alarm(INPUT_SECONDS)
-        received = _read_input()
-        _signal.alarm(ANSWER_SECONDS)
-        stopwatch.lap("waiting for the host's input, so the machine is probably busy")
-        from router.hook.events import answer
+        deadline = Deadline(INPUT_SECONDS, lambda: log("OutOfTime: the hook gave up, and let the prompt through"))
+        deadline.start()
+        event = _read_event()
+        deadline.extend(ANSWER_SECONDS)
+        from router.hook.events import answer  # Here, so that a broken installation ends in the log too.
 
-        reply = answer(received, arguments[0], "discover" in arguments)
-        _signal.alarm(0)  # Half a reply would reach the model as text.
+        reply = answer(event, arguments[0], "discover" in arguments, stopwatch)
+        deadline.cancel()  # Half a reply would reach the model as text.
         with open(1, "wb", closefd=False) as output:
-            output.write(reply.encode())
+            output.write(reply.encode(errors="replace"))
     except BaseException as error:
-        _signal.alarm(0)
         log_failure(error)
     finally:
         os._exit(0)  # Everything is written; tearing the interpreter down would add a tenth to the time.
 
 
-def _give_up(*_: object) -> None:
-    raise OutOfTime
-
-
-def _read_input() -> dict[str, object]:
-    from router.storage.json_values import mapping, parse_json
-
+def _read_event() -> dict[str, object]:
     received = bytearray()
     while len(received) < LARGEST_INPUT and (chunk := os.read(0, 1 << 16)):
         received += chunk

@@ -1,8 +1,13 @@
-"""What the model is told about the skills that the router has picked."""
+"""What the model is told about the skills that the router has picked, and what the user is told besides."""
 
-from router.hosts.agent import Agent
+import os
+
+from router.hook.turn import Turn
+from router.hook.warnings import unreported
 from router.index.profile import Profile
 from router.scoring.decision import Decision
+from router.session.personal import problems_of
+from router.storage.home import home
 from router.text import quoted
 
 _WAY_OUT = (
@@ -11,7 +16,7 @@ _WAY_OUT = (
 )
 
 
-def conditional_note(decision: Decision, host: Agent) -> str:
+def conditional_note(decision: Decision, turn: Turn) -> str:
     """Given an order, the model loads anything. Given the description and a way out, it judges well."""
     first, *others = decision.picks
     offers = [("This message may match", first, "if it does the job being asked for")]
@@ -20,15 +25,25 @@ def conditional_note(decision: Decision, host: Agent) -> str:
     sentences = []
     for opening, skill, condition in offers:
         sentences.append(f"{opening} the skill named {quoted(skill.name)}.")
-        sentences.append(f"{host.how_to_load(skill.profile.entry)} {condition}.")
-        if skill.profile.description:
+        sentences.append(f"{turn.host.how_to_load(skill.profile.entry)} {condition}.")
+        if skill.profile.description and turn.may_show(skill.profile):
             sentences.append(f"It describes itself as {quoted(skill.profile.description)}.")
     return " ".join([*sentences, _WAY_OUT])
 
 
-def forced_note(profile: Profile, host: Agent) -> str:
+def forced_note(profile: Profile, turn: Turn) -> str:
     """For `/sm DESCRIPTION`, where the user has asked for the best skill whatever it is."""
     return (
         f"This message matches the skill named {quoted(profile.name)}. "
-        f"{host.how_to_load(profile.entry)}, then go on with the request."
+        f"{turn.host.how_to_load(profile.entry)}, then go on with the request."
     )
+
+
+def advice(turn: Turn) -> list[str]:
+    """About damaged files, and about new skills that will be hard to trigger."""
+    lines = unreported(problems_of(turn.scorer, turn.history))
+    if turn.may_interrupt and not os.path.exists(home("cache", "reviewed", turn.library.view.digest)):
+        from router.doctor.new_skills import review_newcomers  # Needed once after the library changes.
+
+        lines += review_newcomers(turn.scorer, turn.host)
+    return lines

@@ -14,25 +14,36 @@ from router.storage.log import log_failure
 LONGEST_NAME = 4
 
 
-def offer_new_skill(request: Request, query: Query, turn: Turn) -> Reply | None:
+def make_offer(request: Request, query: Query, turn: Turn) -> Reply:
     """Call for a message that no skill covers, once the turn has remembered it."""
-    conversation, past_use = turn.conversation, turn.gate.past_use
-    if conversation.has_offered_new_skill or not conversation.pending_terms or is_correction(request):
+    offer = _offer_new_skill(request, query, turn)
+    if not offer and turn.prompt.discovers:
+        from router.hook.offer_package import suggest_package  # Discovery is off unless it was asked for.
+
+        offer = suggest_package(request, query, turn)
+    return offer or Reply()
+
+
+def _offer_new_skill(request: Request, query: Query, turn: Turn) -> Reply | None:
+    conversation, learnt = turn.conversation, turn.scorer.memory.learnt
+    if conversation.offers.has_offered_new_skill or not conversation.last.pending_terms or is_correction(request):
         return None
-    task = task_of(request, query, past_use.hash)
-    earlier = [Task(**stored) for stored, _ in conversation.uncovered]
-    alike = [(earlier[at], conversation.uncovered[at][1]) for at in two_alike(earlier, task)]
-    conversation.uncovered = [*conversation.uncovered, (vars(task), conversation.pending_terms)][-WINDOW:]
+    task = task_of(request, query, learnt.hash)
+    earlier = [Task(**stored) for stored, _ in conversation.offers.uncovered]
+    alike = [(earlier[at], conversation.offers.uncovered[at][1]) for at in two_alike(earlier, task)]
+    conversation.offers.uncovered = [*conversation.offers.uncovered, (vars(task), conversation.last.pending_terms)][
+        -WINDOW:
+    ]
     if not alike or _was_offered_before(query):
         return None
     subject, name = _subject_and_name(request, query, [twin for twin, _ in alike], turn)
     if not name or turn.library.find(name):
         return None
-    conversation.has_offered_new_skill = True
+    conversation.offers.has_offered_new_skill = True
     try:
         # If sm new makes the skill, it has these requests from the start. They also keep the offer from returning.
-        for terms in (conversation.pending_terms, *(terms for _, terms in alike)):
-            past_use.learn(terms, past_use.placeholder(name), USE_VOTES)
+        for terms in (conversation.last.pending_terms, *(terms for _, terms in alike)):
+            learnt.learn(terms, learnt.placeholder(name), USE_VOTES)
     except (UserError, OSError) as error:
         log_failure(error)
     question = (
@@ -53,7 +64,7 @@ def _was_offered_before(query: Query) -> bool:
 def _subject_and_name(request: Request, query: Query, earlier: list[Task], turn: Turn) -> tuple[str, str]:
     """From the words that the requests share or, where they share too few, from their concept."""
     said = [query.corrections.get(word, word) for word in request.words if word.isascii()]
-    hashes = {word: turn.gate.past_use.hash(stem) for word in said for stem in stems([word])}
+    hashes = {word: turn.scorer.memory.learnt.hash(stem) for word in said for stem in stems([word])}
     by_stem = {hashed: word for word, hashed in hashes.items() if any(hashed in task.stems for task in earlier)}
     shared = list(by_stem.values())[:LONGEST_NAME]
     common = [concept for concept in query.concepts if all(concept in task.concepts for task in earlier)]
@@ -70,7 +81,7 @@ def _on_yes(name: str, turn: Turn) -> str:
     from router.system.processes import sm_command
 
     creator = turn.library.find("skill-creator")
-    if creator and not turn.gate.barrier(creator):
+    if creator and not turn.scorer.gate.barrier(creator):
         how = f"use the {creator.name} skill to make a skill named {name}, and give it the three requests"
     else:
         how = (

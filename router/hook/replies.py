@@ -1,7 +1,9 @@
 """What the hook says to a host."""
 
 from router.hosts.agent import Agent
-from router.text import json_string, printable
+from router.text import printable
+
+_JSON_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(32), ord('"'), ord("\\"))}
 
 
 class Reply:
@@ -15,13 +17,24 @@ class Reply:
     def as_json(self, host: Agent, event: str) -> str:
         """Codex ignores the whole reply if it has a key that Codex does not know."""
         shown = printable(host.spelled("\n".join(filter(None, [self.answer, *self.notices]))))
-        fields, specific = [], [f'"hookEventName": {json_string(event)}']
+        fields: dict[str, object] = {}
+        specific: dict[str, object] = {}
         if self.answer:
-            fields.append(f'"decision": "block", "reason": {json_string(shown)}')
-            specific += ['"suppressOriginalPrompt": true'] * host.hides_blocked_prompt
+            fields = {"decision": "block", "reason": shown}
+            if host.hides_blocked_prompt:
+                specific = {"suppressOriginalPrompt": True}
         else:
-            fields += [f'"systemMessage": {json_string(shown)}'] if shown else []
-            specific += [f'"additionalContext": {json_string(f"[skill-matcher] {self.note}")}'] if self.note else []
-        if len(specific) > 1:
-            fields.append(f'"hookSpecificOutput": {{{", ".join(specific)}}}')
-        return f"{{{', '.join(fields)}}}\n" if fields else ""
+            if shown:
+                fields = {"systemMessage": shown}
+            if self.note:
+                specific = {"additionalContext": f"[skill-matcher] {self.note}"}
+        if specific:
+            fields["hookSpecificOutput"] = {"hookEventName": event, **specific}
+        return f"{_to_json(fields)}\n" if fields else ""
+
+
+def _to_json(value: object) -> str:
+    """Importing json for this would make every routed message a quarter slower."""
+    if isinstance(value, dict):
+        return "{" + ", ".join([f'"{key}": {_to_json(inner)}' for key, inner in value.items()]) + "}"
+    return "true" if value is True else f'"{str(value).translate(_JSON_ESCAPES)}"'

@@ -1,88 +1,85 @@
-"""Routes one message. Imports wait until they are needed, so that plain chat never opens the index."""
-
-import os
+"""Routes one message."""
 
 from router.hook.replies import Reply
+from router.hook.warnings import Stopwatch
 from router.hosts.agent import Agent
-from router.jobs.turns import is_short, jobs_asked, silence_rule
+from router.jobs.turns import ONLY_AN_ANSWER, is_short, read_message
 from router.language.offers import accepted_offer
 from router.language.request import Request
-from router.language.rules import is_remark, reason_for_silence, slash_command
-from router.session.conversation import Conversation
-from router.session.hosts import transcript_of
-from router.storage.home import home
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from router.hook.turn import Turn
-    from router.scoring.query import Query
+from router.language.rules import is_remark, slash_command
+from router.scoring.reasons import Reason
+from router.session.claude_transcript import ClaudeTranscript
+from router.session.conversation import Conversation, LastMessage
+from router.session.transcript import Transcript
 
 
-def route(prompt: str, host: Agent, conversation: Conversation, transcript: str, discovers: bool) -> Reply:
-    request, typed = Request(prompt), slash_command(prompt)
-    if typed:
-        note_typed_command(typed, prompt.partition(typed)[2], host, conversation, transcript)
-    last_reply = transcript_of(host, transcript, conversation).last_reply() if is_short(request) else ""
-    request = accepted_offer(request, last_reply) or request
-    # The job model can overrule the plain rules, so it is asked before they silence a message.
-    if reason := reason_for_silence(request) and silence_rule(request, jobs_asked(request, last_reply)):
-        conversation.remember(prompt, reason, [])
-        if not typed and not is_remark(request):
-            conversation.correctable = "", []
+class Prompt:
+    """What the user typed, and where."""
+
+    def __init__(
+        self,
+        text: str,
+        host: Agent,
+        conversation: Conversation,
+        transcript: str,
+        discovers: bool,
+        stopwatch: Stopwatch,
+    ) -> None:
+        self.text = text
+        self.host = host
+        self.conversation = conversation
+        self.transcript = _reader_for(host)(transcript, conversation)
+        self.discovers = discovers
+        self.stopwatch = stopwatch
+
+
+def _reader_for(host: Agent) -> type[Transcript]:
+    if host.name == "claude":
+        return ClaudeTranscript
+    from router.session.other_transcripts import READERS
+
+    return READERS[host.name]
+
+
+def route(prompt: Prompt) -> Reply:
+    conversation = prompt.conversation
+    if conversation.status.is_paused:
+        conversation.last = LastMessage(prompt.text, Reason("paused"))
         return Reply()
-    from router.hook.notes import conditional_note
-    from router.hook.turn import Turn
-    from router.hook.verdicts import await_verdict, leave_out_loaded, settle_note
-    from router.scoring.decision import decide
 
-    turn = Turn(host, conversation, transcript)
-    settle_note(turn)
-    attended = host.is_attended(conversation.looks_attended)
-    may_interrupt = attended and turn.library.is_complete
-    decision = decide(request, turn.context(reply=last_reply), turn.library, attended)
-    turn.remember(prompt, decision, is_remark(request) and not decision.skill)
+    request = Request(prompt.text)
+    last_reply = prompt.transcript.last_reply() if is_short(request) else ""
+    message = read_message(accepted_offer(request, last_reply) or request, last_reply)
+    command = slash_command(prompt.text)
+    if message.silence not in ("", ONLY_AN_ANSWER) and not command:
+        conversation.last = LastMessage(prompt.text, Reason(message.silence))
+        if not is_remark(message.request):
+            conversation.corrections.request = "", []
+        return Reply()
+
+    # Plain chat has returned by now, without loading the scorer or opening the index.
+    from router.hook import notes, verdicts
+
+    turn = verdicts.open_turn(prompt)
+    if command:
+        verdicts.note_typed_command(turn, command, prompt.text.partition(command)[2])
+        conversation.last = LastMessage(prompt.text, Reason("slash_command"))
+        return Reply()
+
+    verdicts.settle_note(turn)
+    decision = turn.decide(message, last_reply)
+    turn.remember(decision, is_remark(message.request) and not decision.skill)
     turn.add_to_background(decision)
-    leave_out_loaded(turn, decision)
+    verdicts.leave_out_loaded(turn, decision)
+
     reply = Reply()
     if decision.skill:
-        await_verdict(turn, decision)
-        reply = Reply(decision.notice, conditional_note(decision, host))
+        verdicts.await_verdict(turn, decision)
+        reply = Reply(decision.notice, notes.conditional_note(decision, turn))
         reply.outcome = decision.action, decision.skill
-    elif may_interrupt and decision.is_uncovered:
-        reply = _offer(request, decision.query, turn, discovers) or reply
-    reply.notices += _advice(turn, may_interrupt)
+    elif turn.may_interrupt and decision.is_uncovered:
+        from router.hook.offer_new_skill import make_offer
+
+        reply = make_offer(message.request, decision.query, turn)
+    reply.notices += notes.advice(turn)
     return reply
-
-
-def _offer(request: Request, query: "Query", turn: "Turn", discovers: bool) -> Reply | None:
-    from router.hook.offer_new_skill import offer_new_skill
-
-    if (offer := offer_new_skill(request, query, turn)) or not discovers:
-        return offer
-    from router.hook.offer_package import suggest_package
-
-    return suggest_package(request, query, turn)
-
-
-def _advice(turn: "Turn", may_interrupt: bool) -> list[str]:
-    from router.hook.notices import unreported
-
-    lines = unreported(turn.library.problems())
-    if may_interrupt and not os.path.exists(home("cache", "reviewed", turn.library.view.digest)):
-        from router.doctor.new_skills import review_newcomers
-
-        lines += review_newcomers(turn.library, turn.host.key)
-    return lines
-
-
-def note_typed_command(name: str, arguments: str, host: Agent, conversation: Conversation, transcript: str) -> None:
-    """`/name REQUEST` answers its own request, and `/name` the message before, unless work on that has begun."""
-    from router.hook.turn import Turn
-    from router.scoring.query import Context, Query
-
-    turn = Turn(host, conversation, transcript)
-    request = Request(arguments)
-    terms = Query(request, Context(), turn.library, jobs_asked(request)).texts
-    if terms:
-        turn.expect_invocation(terms)
-    turn.note_invocation(name, bool(terms) or (turn.follows_last_request and not conversation.used_tools))

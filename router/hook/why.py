@@ -1,6 +1,7 @@
 """`/sm why`: the scores come from the conversation's record, and the words from the host's transcript."""
 
 from router.hook.turn import Turn
+from router.jobs.turns import Message
 from router.language.request import Request
 from router.scoring.explain import evidence_lines, points_line, reading_line
 from router.scoring.match import Match
@@ -14,14 +15,14 @@ SHOWN = 3
 def explain_last(turn: Turn, name: str) -> str:
     conversation = turn.conversation
     lines = [] if block.is_on(turn.host) else ["Skill routing is off, so messages are not scored; /sm on resumes."]
-    reason = conversation.last_reason
+    reason = conversation.last.reason
     lines.append(f"Last decision: {reason}." if reason else "No message has been routed in this conversation yet.")
-    shown = conversation.last_ranking[:SHOWN]
+    shown = conversation.last.ranking[:SHOWN]
     if name:
         profile = turn.library.require(name)
-        own = [standing for standing in conversation.last_ranking if standing[0] == profile.name]
+        own = [standing for standing in conversation.last.ranking if standing[0] == profile.name]
         lines.append(
-            f"{profile.name} {turn.library.gate.barrier(profile) or _fate(own, conversation.last_ranking)}."
+            f"{profile.name} {turn.scorer.gate.barrier(profile) or _fate(own, conversation.last.ranking)}."
         )
         shown = shown[:1] + [standing for standing in own if standing not in shown[:1]]
     query = _last_query(turn)
@@ -29,7 +30,7 @@ def explain_last(turn: Turn, name: str) -> str:
         lines.append(f"  {reading_line(query)}")
     for standing in shown:
         lines.append(f"  {points_line(*standing)}")
-        if query and (scored := turn.library.find(standing[0])):
+        if query and (scored := turn.library.find(standing[0])) and turn.may_show(scored):
             lines += evidence_lines(Match(query, scored), standing[2])
     return "\n".join(lines)
 
@@ -50,6 +51,8 @@ def _fate(own: list[Standing], ranking: list[Standing]) -> str:
 
 def _last_query(turn: Turn) -> Query | None:
     for at, message in reversed(list(enumerate(turn.messages))):
-        if checksum(message) == turn.conversation.last_message:
-            return Query(Request(message), turn.context(before=at), turn.library, turn.conversation.last_jobs)
+        if checksum(message) == turn.conversation.last.checksum:
+            return turn.scorer.query(
+                Message(Request(message), turn.conversation.last.jobs), turn.context(before=at)
+            )
     return None

@@ -1,6 +1,6 @@
 """The commands and the skill that `sm init` writes. They are the router's own, and are never routed to."""
 
-from router.catalog.walk import Walk
+from router.catalog.entry import Entry
 from router.storage.files import read_bounded
 
 MARK = "Installed by skill-matcher"
@@ -18,8 +18,8 @@ def is_own_file(path: str) -> bool:
         return False
 
 
-def drop_own_entries(walk: Walk) -> None:
+def drop_own_entries(entries: dict[str, Entry]) -> None:
     """A skill of the user's that has one of these names stays."""
     for name in OWN_NAMES:
-        if name in walk.entries and is_own_file(walk.entries[name].path):
-            del walk.entries[name]
+        if name in entries and is_own_file(entries[name].path):
+            del entries[name]

@@ -1,45 +1,12 @@
 """The skills that exist right now: an index, less what has gone, plus what it does not hold yet."""
 
-from router.catalog.entry import MANUAL_ONLY, Entry, stamp, strongest_barrier
+from router.catalog.entry import Entry, stamp
 from router.index.profile import Profile
-from router.index.store import Index
+from router.index.store import Index, open_index
 from router.index.view import View
 from router.language.terms import key_of
-from router.learning.background import Background
-from router.lexicon.store import Lexicon
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from router.catalog.source import Source
-
-
-class Gate:
-    """What is known of a skill beyond its file: why it cannot be used, and how it has been. A host adds to it."""
-
-    def __init__(self, source: "Source | None" = None, switches: dict[str, list[str]] | None = None) -> None:
-        self._source, self._switches = source, switches or {}
-        self.background = Background()
-
-    def barrier(self, profile: Profile) -> str:
-        """Completes "NAME ...", or is empty. A MANUAL_ONLY skill still competes; any other is left out."""
-        if "unreadable" in profile.traits:
-            return f"cannot be read: {profile.problem}"
-        in_settings = self._source.barrier(profile.entry, profile.alias, self._switches) if self._source else ""
-        return strongest_barrier(in_settings, "manual_only" in profile.traits)
-
-    def problems(self) -> list[str]:
-        return []
-
-    def last_used(self) -> dict[str, str]:
-        return {}
-
-    def learnt(self, terms: list[str]) -> dict[str, dict[str, float]]:
-        """For each skill, the votes for it (or against it) that past use has put on these terms."""
-        return {}
-
-    def share_with(self, stem: str) -> float:
-        """The share of the project's messages that have held this stem."""
-        return self.background.share_with(stem)
+from router.lexicon.store import Lexicon, open_lexicon
+from router.storage.tables import Tables
 
 
 class Library:
@@ -47,9 +14,8 @@ class Library:
         self.index = index
         self.lexicon = lexicon
         self.view = view
-        self.gate = Gate()
         self.unindexed: list[Profile] = []
-        self.gone: set[int] = set()  # The index's skills that were removed, or stand in `unindexed`.
+        self.gone = set(view.hidden)  # The index's skills that were removed, or stand in `unindexed`.
         self.is_complete = True  # False while a builder reads more new files than a message can wait for.
 
     @property
@@ -78,9 +44,6 @@ class Library:
         in_index = self.index.skills_holding(key)[0] or any(profile.find(key) >= 0 for profile in self.unindexed)
         return bool(in_index or self.lexicon.concepts(stem)[1])
 
-    def competes(self, profile: Profile) -> bool:
-        return self.gate.barrier(profile) in ("", MANUAL_ONLY)
-
     def find(self, name: str) -> Profile | None:
         """The skill that a person means by a name, its bare form or its alias, in any case."""
         found = [profile for profile in self.unindexed if name.lower() in profile.spellings()]
@@ -104,10 +67,16 @@ class Library:
 
     def problems(self) -> list[str]:
         """With the user's own files."""
-        return list(dict.fromkeys([*self.view.problems, *self.lexicon.problems(), *self.gate.problems()]))
+        return list(dict.fromkeys([*self.view.problems, *self.lexicon.problems()]))
 
     def profiles(self) -> list[Profile]:
         return [self.index.profile(n) for n in range(self.index.size) if n not in self.gone] + self.unindexed
 
     def names(self) -> list[str]:
         return sorted(entry.name for entry in self.entries())
+
+
+def open_library(view: View) -> Library:
+    """Empty if the view names no index."""
+    lexicon = open_lexicon(view.lexicon_file) if view.lexicon_file else Lexicon(Tables())
+    return Library(open_index(view.index_files), lexicon, view)

@@ -4,12 +4,8 @@ import os
 from zlib import crc32
 
 from router.catalog.entry import Stamp, stamp
-from router.storage.cache import read_cached
+from router.storage.cache import cached_files, read_cached
 from router.storage.home import home
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from router.catalog.source import Source
 
 # Up to this many skills, every file is checked on every message. Past it, a detached process does that.
 MOST_CHECKED_FILES = 300
@@ -18,41 +14,49 @@ MOST_CHECKED_FILES = 300
 class View:
     def __init__(self) -> None:
         self.path = ""
+        self.project = ""  # The folder that it serves, unless any other would have the same skills.
         self.basis = ""  # A digest of the code and the lexicon. Profiles can be reused while it holds.
         self.digest = ""  # That, and every skill file.
-        self.built: tuple[Stamp, Stamp] = ((), ())  # The index file and the lexicon file, as they were written.
+        self.lexicon_file = ""
+        self.index_files: list[str] = []  # The index's layers.
+        self.hidden: list[int] = []  # The skills of a shared layer that this project does not load.
+        self.built: list[Stamp] = []  # The files, as they were written.
         self.watched: dict[str, Stamp] = {}
         self.switches: dict[str, list[str]] = {}
         self.learns = False
         self.problems: list[str] = []  # With the user's own files in $SM_HOME.
 
     @property
-    def index_path(self) -> str:
-        return home("cache", "indexes", f"{self.digest}.index")
+    def files(self) -> list[str]:
+        return [self.lexicon_file, *self.index_files]
 
-    @property
-    def lexicon_path(self) -> str:
-        return home("cache", "indexes", f"{self.basis}.lexicon")
+    def take_index_of(self, other: "View") -> None:
+        self.lexicon_file = other.lexicon_file
+        self.index_files = other.index_files
+        self.hidden = other.hidden
 
-    def files_now(self) -> tuple[Stamp, Stamp]:
-        return stamp(self.index_path), stamp(self.lexicon_path)
+    def is_abandoned(self) -> bool:
+        return bool(self.project) and not os.path.isdir(self.project)
 
     def changed_paths(self) -> list[str]:
         return [path for path, seen in self.watched.items() if stamp(path) != seen]
 
 
-def view_path(source: "Source") -> str:
-    return home("cache", "views", f"{crc32(os.fsencode(source.key)):08x}")
+def view_path(source_key: str) -> str:
+    return home("cache", "views", f"{crc32(os.fsencode(source_key)):08x}")
 
 
 def read_view(path: str) -> View | None:
     """None unless the view is whole and its files are the very ones that were written."""
     view = View()
     vars(view).update(read_cached(path) or {})
-    return view if view.path == path and view.files_now() == view.built else None
+    return view if view.path == path and list(map(stamp, view.files)) == view.built else None
 
 
 def all_views() -> list[View]:
-    folder = home("cache", "views")
-    names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
-    return [view for name in names if (view := read_view(f"{folder}/{name}"))]
+    paths = sorted(home("cache", "views", file.name) for file in cached_files("views"))
+    return list(filter(None, map(read_view, paths)))
+
+
+def has_abandoned_views() -> bool:
+    return any(view.is_abandoned() for view in all_views())

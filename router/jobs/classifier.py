@@ -1,31 +1,41 @@
 """Applies a linear classifier that training/jobs.py has fitted with scikit-learn, by lookup and addition."""
 
 import os
+from bisect import bisect_left
 from math import exp, sqrt
 
 from router.jobs.kinds import Chances
 from router.language.terms import key_of
-from router.storage.tables import Tables
+from router.storage.tables import Tables, open_tables
 
 
-class Classifier(Tables):
+class Classifier:
     """Each feature has a row of one-byte weights, one for each label, with its TF-IDF weight multiplied in."""
 
-    def __init__(self, path: str) -> None:
-        super().__init__(path)
-        self.labels = str(self.array("labels"), "ascii").split()
+    def __init__(self, tables: Tables) -> None:
+        self.path = tables.path
+        self.labels = str(tables.array("labels"), "ascii").split()
+        self._tables = tables
 
     def chances(self, features: set[str]) -> Chances:
         """Each label is judged on its own, since a text may have several."""
-        found = [at for feature in features if (at := self.position("keys", key_of(feature))) >= 0]
-        width, weights, squares = len(self.labels), self.array("weights"), self.array("squares")
+        keys, weights, squares, biases = map(self._tables.array, ("keys", "weights", "squares", "biases"))
+        found = []
+        for key in map(key_of, features):
+            at = bisect_left(keys, key)
+            if at < len(keys) and keys[at] == key:
+                found.append(at)
+        width = len(self.labels)
         rows = memoryview(b"".join([weights[at * width : (at + 1) * width] for at in found])).cast("b")
-        scale = self.array("step")[0] / (sqrt(sum([squares[at] for at in found])) or 1)
-        biases = self.array("biases")
+        scale = self._tables.array("step")[0] / (sqrt(sum([squares[at] for at in found])) or 1)
         return {
             label: 1 / (1 + exp(-biases[column] - scale * sum(rows[column::width])))
             for column, label in enumerate(self.labels)
         }
+
+
+def open_classifier(path: str) -> Classifier:
+    return Classifier(open_tables(path))
 
 
 def shipped(name: str) -> str:

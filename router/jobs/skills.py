@@ -1,6 +1,6 @@
 """Which jobs a skill does, going by its own text."""
 
-from router.jobs.classifier import Classifier, shipped
+from router.jobs.classifier import open_classifier, shipped
 from router.jobs.features import bag, text_features
 from router.jobs.kinds import JOBS, SCOPES, Chances
 from router.language.frequency import PROPER, frequency
@@ -9,7 +9,7 @@ from router.language.terms import stems, words
 OPENING, LONGEST = 10, 70
 FAINT = 0.03
 
-classifier = Classifier(shipped("skills"))
+classifier = open_classifier(shipped("skills"))
 
 
 def jobs_done(name: str, description: str) -> tuple[Chances, Chances]:

@@ -1,10 +1,10 @@
 """Which jobs a message asks for."""
 
-from router.jobs.classifier import Classifier, shipped
+from router.jobs.classifier import open_classifier, shipped
 from router.jobs.features import bag, text_features
 from router.jobs.kinds import JOBS, Chances
 from router.language.request import Request
-from router.language.rules import length_of, reason_for_silence
+from router.language.rules import length_of, silence_rule_for
 from router.language.terms import stems, words
 from router.language.wordlists import entries
 
@@ -14,10 +14,26 @@ HEAD, TAIL = 60, 30
 SHORT = 8
 END_OF_REPLY = 120
 CLEARLY = 0.7
+ONLY_AN_ANSWER = "only_an_answer"
 _ANSWERS = ("y", "yes", "yeah", "yep", "yup")
 MARKS = '?`@!:/"'
 
-classifier = Classifier(shipped("turns"))
+classifier = open_classifier(shipped("turns"))
+
+
+class Message:
+    """A message as the scorer takes it."""
+
+    def __init__(self, request: Request, jobs: Chances, silence: str = "") -> None:
+        self.request = request
+        self.jobs = jobs
+        self.silence = silence  # The code of the never-activate rule that applies.
+
+
+def read_message(request: Request, reply: str = "") -> Message:
+    """`reply` is the agent's last. The job model is asked first, because it can overrule the plain rules."""
+    jobs = jobs_asked(request, reply)
+    return Message(request, jobs, _silence(request, jobs))
 
 
 def jobs_asked(request: Request, reply: str = "") -> Chances:
@@ -25,15 +41,13 @@ def jobs_asked(request: Request, reply: str = "") -> Chances:
     return classifier.chances(turn_features(request, reply))
 
 
-def silence_rule(request: Request, chances: Chances) -> str:
-    """The never-activate rule that applies, or "", in the light of the job model."""
-    if rule := reason_for_silence(request, has_job(chances)):
+def _silence(request: Request, chances: Chances) -> str:
+    if rule := silence_rule_for(request, has_job(chances)):
         return rule
     label = max(chances, key=chances.__getitem__)
     is_answer = label == "run" and "".join(request.words[:1]) in _ANSWERS
-    if is_short(request) and (is_answer or (label == "ack" and chances[label] >= CLEARLY)):
-        return "the message is only an answer or a status"
-    return ""
+    is_status = label == "ack" and chances[label] >= CLEARLY
+    return ONLY_AN_ANSWER if is_short(request) and (is_answer or is_status) else ""
 
 
 def has_job(chances: Chances) -> bool:

@@ -5,10 +5,16 @@ import os
 from bisect import bisect_left
 from math import log
 
+from router.storage.cache import Memo
+from router.storage.tables import map_file
+
 PATH = os.path.join(os.path.dirname(__file__), "frequency.tsv")
 DICTIONARY = os.path.join(os.path.dirname(__file__), "dictionary.txt")
 # A word that skills capitalise this often names a product or a format.
 PROPER = 0.5
+# A search goes by halves down to a block of this many bytes, and then straight through it.
+BLOCK, LONGEST_LINE = 2_048, 200
+MOST_REMEMBERED = 16_000
 
 
 class Frequency:
@@ -29,35 +35,26 @@ def blend(skill_share: float, headline_share: float, english_rarity: float) -> f
     return 0.7 - 0.45 * log(skill_share) - 0.2 * log(headline_share) + 1.6 * english_rarity
 
 
-class _SortedFile:
-    """Searches a sorted file in place: parsing it would take longer than the whole hook."""
+def _columns(table: mmap.mmap, stem: str) -> list[bytes]:
+    """The stem's line of a sorted file, or nothing. Parsing the file would take longer than the whole hook."""
 
-    def __init__(self, path: str) -> None:
-        with open(path, "rb") as file:
-            self._text = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    def line_at(start: int) -> bytes:
+        return table[start : table.find(b"\n", start)]
 
-    def _line_after(self, offset: int) -> bytes:
-        start = self._text.find(b"\n", offset) + 1
-        return self._text[start : self._text.find(b"\n", start)] or b"\xff"
+    def first_line_of(block: int) -> bytes:
+        return line_at(table.find(b"\n", block * BLOCK) + 1)
 
-    def columns(self, stem: str) -> list[bytes]:
-        """The stem's line, or nothing."""
-        wanted = stem.encode()
-        offset = bisect_left(range(len(self._text) - 1), wanted, key=self._line_after)
-        found = self._line_after(offset).split(b"\t")
-        return found if found[0] == wanted else []
+    wanted = stem.encode()
+    block = bisect_left(range(len(table) // BLOCK), wanted, key=first_line_of)
+    start, end = max(0, block - 1) * BLOCK, (block + 1) * BLOCK + LONGEST_LINE
+    found = max(table.find(b"\n" + wanted + ending, start, end) for ending in (b"\t", b"\n"))
+    return line_at(found + 1).split(b"\t") if found >= 0 else []
 
 
-class _Frequencies(dict[str, Frequency]):
-    table = _SortedFile(PATH)
-
-    def __missing__(self, stem: str) -> Frequency:
-        found = self[stem] = Frequency(self.table.columns(stem)[1:])
-        return found
-
-
-frequency = _Frequencies().__getitem__
+_TABLE = map_file(PATH)
+_FREQUENCIES: dict[str, Frequency] = Memo(lambda stem: Frequency(_columns(_TABLE, stem)[1:]), MOST_REMEMBERED)
+frequency = _FREQUENCIES.__getitem__
 
 
 def is_real_word(stem: str) -> bool:
-    return frequency(stem).is_known or bool(_SortedFile(DICTIONARY).columns(stem))
+    return frequency(stem).is_known or bool(_columns(map_file(DICTIONARY), stem))

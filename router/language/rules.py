@@ -59,27 +59,27 @@ def slash_command(message: str) -> str:
     return first[1:] if first.startswith("/") and "/" not in first[1:] else ""
 
 
-def reason_for_silence(request: Request, has_job: bool = False) -> str:
-    """The rule that keeps this message unrouted, or "". These rules need no index.
+def silence_rule_for(request: Request, has_job: bool = False) -> str:
+    """The code of the rule that keeps this message unrouted, or "". These rules need no index.
 
     `has_job` is the job model's verdict, which knows what a paste or a "yes" asks for where the words do not say.
     """
     if is_host_traffic(request.opening):
-        return "the host sent this message"
+        return "host_traffic"
     if slash_command(request.opening):
-        return "the message is a slash command"
+        return "slash_command"
     said = [sentence for sentence in request.sentences if not all(map(_is_chat, sentence.clauses))]
     if not said and has_job and not _subject(words_of(request.written)):
         return ""
     if not said:
-        return "the message is casual chat" if request.words else "the message asks for nothing"
+        return "chat" if request.words else "no_request"
     if _picks_a_skill_itself(request.words):
-        return "the message names the skill that it wants"
+        return "picks_a_skill"
     if all(_is_yes_no_question(sentence) for sentence in said):
-        return "the message is a yes/no question"
+        return "yes_no_question"
     is_order = has_job and request.words[0] not in (*DETERMINERS, "that")
     if length_of(request) < SHORT_MESSAGE and not is_order and not _has_task(request.words):
-        return "the message is under six words and holds no task"
+        return "too_short"
     return ""
 
 
@@ -89,7 +89,8 @@ def names_called(request: Request) -> list[str]:
     called = []
     for at, (word, after) in enumerate(pairwise([*typed, ""])):
         if word[:1] in ("/", "$"):
-            called += [] if after in _WEB_WORDS else [word[1:]]
+            if after not in _WEB_WORDS:
+                called.append(word[1:])
         elif word == "skill" or word.removeprefix("の").startswith(_SKILL_IN_OTHER_LANGUAGES):
             # The name may be typed with spaces for its hyphens.
             called += ["-".join(typed[start:at]) for start in range(max(0, at - 4), at)] + [after]
@@ -133,15 +134,14 @@ def _is_chat(clause: list[str]) -> bool:
         clause[0] in _PRAISE and clause[1:2] in (["work"], ["job"])
     )
     is_praise = clause[-1] in _PRAISE and not _LINKING_VERBS.isdisjoint(clause[-3:]) and "not" not in clause
-    if is_thanks or is_praise:
-        is_asking = not (_OPEN_QUESTION_WORDS | _WANTING_WORDS | {"can", "could", "now", "if"}).isdisjoint(clause)
-        if (
-            not is_asking
-            and not _orders(clause)
-            and not any(opens_an_order(clause, at) for at in range(len(clause)))
-        ):
-            return True
+    if (is_thanks or is_praise) and not _asks_for_more(clause):
+        return True
     return not _subject(clause)
+
+
+def _asks_for_more(clause: list[str]) -> bool:
+    is_asking = not (_OPEN_QUESTION_WORDS | _WANTING_WORDS | {"can", "could", "now", "if"}).isdisjoint(clause)
+    return is_asking or _orders(clause) or any(opens_an_order(clause, at) for at in range(len(clause)))
 
 
 def _has_task(words: list[str]) -> bool:

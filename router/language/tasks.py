@@ -17,7 +17,7 @@ def parts_of(request: Request) -> list[str]:
 
 
 def _orders_in(sentence: str) -> list[str]:
-    for link in _UNSPACED_LINKS if not sentence.isascii() else ():
+    for link in _UNSPACED_LINKS:
         sentence = sentence.replace(link, " ; ")
     parts: list[list[str]] = [[]]
     tokens = sentence.split()

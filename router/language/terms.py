@@ -7,8 +7,10 @@ from zlib import crc32
 import Stemmer
 
 from router.language.wordlists import entries
+from router.storage.cache import Memo
 
 LONGEST_WORD = 40
+MOST_REMEMBERED = 30_000
 _BREAK = "|"  # Stands between clauses, so that no pair spans two.
 _APOSTROPHES = "'’‘ʼ`"
 _CLAUSE_ENDS = ',;:!?()[]{}|\n"“”«»—–。、「」『』'
@@ -35,24 +37,18 @@ def normalised(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFKC", text.replace("´", "'"))
 
 
-class _Folding(dict[int, str | None]):
-    """A str.translate table that works out each character the first time it is seen."""
-
-    def __missing__(self, code: int) -> str | None:
-        character = chr(code)
-        folded: str | None
-        if character in _APOSTROPHES:
-            folded = None
-        elif character in _CLAUSE_ENDS:
-            folded = "\n"
-        elif code < 128:
-            folded = character if character.isalnum() else " "
-        elif stands_alone(character) and character.isalnum():
-            folded = f" {character} "
-        else:
-            folded = _without_accents(character)
-        self[code] = folded
-        return folded
+def _fold(code: int) -> str | None:
+    """What a character becomes, as str.translate takes it."""
+    character = chr(code)
+    if character in _APOSTROPHES:
+        return None
+    if character in _CLAUSE_ENDS:
+        return "\n"
+    if code < 128:
+        return character if character.isalnum() else " "
+    if stands_alone(character) and character.isalnum():
+        return f" {character} "
+    return _without_accents(character)
 
 
 def _without_accents(character: str) -> str:
@@ -66,24 +62,18 @@ def _without_accents(character: str) -> str:
     return "".join(kept)
 
 
-class _Stems(dict[str, str]):
-    """Each word's stem, or "" for a word that says nothing of the subject."""
-
-    english = Stemmer.Stemmer("english", 0)
-
-    def __missing__(self, word: str) -> str:
-        stem = ""
-        if word in entries("stop"):
-            pass
-        elif stands_alone(word[0]):
-            stem = word
-        elif "а" <= word[0] <= "я":
-            # Snowball's Russian stemmer takes the ends of loanwords for endings, and so splits their forms.
-            stem = word[:5].rstrip("аеиоуыьэюя")
-        elif 1 < len(word) <= LONGEST_WORD and not word.isdigit():
-            stem = self.english.stemWord(_american(word))
-        self[word] = stem
-        return stem
+def _stem(word: str) -> str:
+    """Empty for a word that says nothing of the subject."""
+    if word in entries("stop"):
+        return ""
+    if word == _BREAK or stands_alone(word[0]):
+        return word
+    if "а" <= word[0] <= "я":
+        # Snowball's Russian stemmer takes the ends of loanwords for endings, and so splits their forms.
+        return word[:5].rstrip("аеиоуыьэюя")
+    if 1 < len(word) <= LONGEST_WORD and not word.isdigit():
+        return str(_ENGLISH.stemWord(_american(word)))
+    return ""
 
 
 def _american(word: str) -> str:
@@ -94,8 +84,9 @@ def _american(word: str) -> str:
     return word
 
 
-_FOLDING = _Folding()
-_STEMS = _Stems({_BREAK: _BREAK})
+_ENGLISH = Stemmer.Stemmer("english", 0)
+_FOLDING: dict[int, str | None] = Memo(_fold, MOST_REMEMBERED)
+_STEMS: dict[str, str] = Memo(_stem, MOST_REMEMBERED)
 
 
 def _folded(text: str) -> str:

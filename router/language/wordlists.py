@@ -7,15 +7,20 @@ _loaded: dict[str, frozenset[str]] = {}
 
 
 def lines(name: str) -> list[str]:
-    with open(f"{FOLDER}/{name}.txt", encoding="utf-8") as file:
-        return [line for line in file.read().split("\n") if line and line[0] != "#"]
+    with open(f"{FOLDER}/{name}.txt", "rb", buffering=0) as file:
+        return [line for line in file.read().decode().splitlines() if line and line[0] != "#"]
 
 
 def entries(name: str) -> frozenset[str]:
     """Several names, with + between them, give those lists together."""
     if name not in _loaded:
-        _loaded[name] = frozenset(", ".join([line for part in name.split("+") for line in lines(part)]).split(", "))
+        _loaded[name] = frozenset(_read_entries(name))
     return _loaded[name]
+
+
+def _read_entries(name: str) -> list[str] | frozenset[str]:
+    first, _, others = name.partition("+")
+    return entries(first) | entries(others) if others else ", ".join(lines(name)).split(", ")
 
 
 def _openers(name: str) -> frozenset[str]:
@@ -44,6 +49,7 @@ def without(name: str, words: list[str]) -> list[str]:
     kept, at = [], 0
     while at < len(words):
         length = phrase_length(name, words, at)
-        kept += [] if length else [words[at]]
+        if not length:
+            kept.append(words[at])
         at += length or 1
     return kept

@@ -11,35 +11,40 @@ FORMAT = 1
 
 
 class History:
-    """A file that cannot be read counts as empty, says why in `problem`, and refuses changes."""
-
     def __init__(self) -> None:
         self.key = ""  # What learnt terms are hashed under; empty until the file is first written.
         self.last_used: dict[str, str] = {}
         self.muted: set[str] = set()
         self.problem = ""
-        try:
-            self._read()
-        except UserError as error:
-            self.problem = f"{error}. Mutes and learning are off until it is mended or deleted."
-
-    def _read(self) -> None:
-        stored = read_document(FILE, FORMAT, {"key": str, "last_used": dict, "muted": list}) or {}
-        self.key = text(stored.get("key"))
-        self.last_used = {name: text(at) for name, at in mapping(stored.get("last_used")).items()}
-        self.muted = set(texts(stored.get("muted")))
 
     @property
     def needs_key(self) -> bool:
         """Whether the file is yet to be written; any update makes this install's key."""
         return not self.key and not self.problem
 
+    def read(self) -> None:
+        stored = read_document(FILE, FORMAT, {"key": str, "last_used": dict, "muted": list}) or {}
+        self.key = text(stored.get("key"))
+        self.last_used = {name: text(at) for name, at in mapping(stored.get("last_used")).items()}
+        self.muted = set(texts(stored.get("muted")))
+
     def update(self, uses: dict[str, str] | None = None, mute: str = "", unmute: str = "") -> None:
         with data_lock():
-            self._read()
+            self.read()
             self.key = self.key or os.urandom(32).hex()
-            self.last_used |= {name: max(at, self.last_used.get(name, "")) for name, at in (uses or {}).items()}
+            for name, at in (uses or {}).items():
+                self.last_used[name] = max(at, self.last_used.get(name, ""))
             self.muted = (self.muted | {mute}) - {unmute, ""}
             write_document(
                 FILE, FORMAT, {"key": self.key, "last_used": self.last_used, "muted": sorted(self.muted)}
             )
+
+
+def read_history() -> History:
+    """A file that cannot be read counts as empty, says why in `problem`, and refuses changes."""
+    history = History()
+    try:
+        history.read()
+    except UserError as error:
+        history.problem = f"{error}. Mutes and learning are off until it is mended or deleted."
+    return history

@@ -3,7 +3,8 @@
 from math import hypot, log
 
 from router.language.terms import key_of
-from router.storage.tables import Tables
+from router.storage.cache import Memo
+from router.storage.tables import MOST_REMEMBERED, Tables, open_tables
 
 PAIR_WEIGHT = 0.7
 MOST_LINKS = 12
@@ -18,22 +19,29 @@ def specificity(holders: int, concepts: int) -> float:
     return log((concepts + 1) / (holders + 1))
 
 
-class Lexicon(Tables):
-    def __init__(self, path: str = "") -> None:
-        super().__init__(path)
-        self.size = self.count("names")
-        self._found: dict[tuple[str, str], tuple[float, Concepts]] = {}
+class Lexicon:
+    def __init__(self, tables: Tables) -> None:
+        self.tables = tables
+        self.path = tables.path
+        self.size = tables.count("names")
+        self._found: dict[tuple[str, str], tuple[float, Concepts]] = Memo(self._find, MOST_REMEMBERED)
 
     def name(self, concept: int) -> str:
-        return str(self.item("names", concept), "utf-8")
+        return str(self.tables.item("names", concept), "utf-8")
+
+    def problems(self) -> list[str]:
+        """A line for each concept file that was left out."""
+        return self.tables.texts("problems")
 
     def concepts(self, term: str, table: str = "asked") -> tuple[float, Concepts]:
         """How specific a term is, and the concepts that people ask for with it (or that skills are "about")."""
-        if (table, term) not in self._found:
-            holders, _, ids, weights = self.postings(table, key_of(term))
-            held = {number: weight / 255 for number, weight in zip(ids, weights, strict=True)}
-            self._found[table, term] = specificity(holders, self.size), held
         return self._found[table, term]
+
+    def _find(self, wanted: tuple[str, str]) -> tuple[float, Concepts]:
+        table, term = wanted
+        holders, _, numbers, weights = self.tables.postings(table, key_of(term))
+        held = {number: weight / 255 for number, weight in zip(numbers, weights, strict=True)}
+        return specificity(holders, self.size), held
 
     def links(self, subject: dict[str, float]) -> Concepts:
         """Takes the weighted terms that say what a skill is about."""
@@ -41,7 +49,8 @@ class Lexicon(Tables):
         lengths = []
         for term, share in subject.items():
             rarity, held = self.concepts(term, "about")
-            lengths.append(weight := share * rarity * (PAIR_WEIGHT if " " in term else 1))
+            weight = share * rarity * (PAIR_WEIGHT if " " in term else 1)
+            lengths.append(weight)
             for concept, strength in held.items():
                 totals[concept] = totals.get(concept, 0) + weight * strength
         norm = hypot(*lengths) or 1
@@ -52,3 +61,7 @@ class Lexicon(Tables):
         # A skill that is near many concepts takes a little of each.
         scale = min(1, nearest[0][0] / CLEARLY) / sum(shares.values()) ** 0.5 if shares else 0
         return {concept: round(share * scale, 3) for concept, share in shares.items()}
+
+
+def open_lexicon(path: str) -> Lexicon:
+    return Lexicon(open_tables(path))

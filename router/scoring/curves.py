@@ -2,23 +2,27 @@
 
 from math import exp
 
-from router.catalog.entry import MANUAL_ONLY
-from router.index.library import Library
 from router.index.profile import Profile
+from router.jobs.kinds import JOBS
 from router.language.terms import words
-from router.scoring.background import background_evidence
-from router.scoring.domain import domain_evidence
-from router.scoring.intent import intent_evidence
-from router.scoring.job import job_evidence
+from router.scoring.evidence import (
+    background_evidence,
+    domain_evidence,
+    intent_evidence,
+    job_evidence,
+    trigger_evidence,
+)
 from router.scoring.match import Evidence, Match
-from router.scoring.query import Query
-from router.scoring.shortlist import FINALISTS, shortlist
-from router.scoring.trigger import trigger_evidence
+from router.storage.json_values import read_shipped
+
+FITTED = read_shipped("scoring/weights.json")
 
 MOST_POINTS = {"trigger": 4, "intent": 4, "domain": 2}
 # Trigger and intent each have a curve for the words, and share one for the job.
 CURVES = ("trigger", "intent", "domain", "job")
 LIKELY_JOB = 0.1
+# A skill is measured only for the jobs that it does.
+_JOB_FEATURES = [f"is_{job}" for job in JOBS]
 _CONTEXT_LEADS = ("recent_files_lead", "recent_topic_lead")
 # The measurements whose lead over the best rival is evidence too.
 _LEADS = {
@@ -44,7 +48,8 @@ class Candidate:
         self.common = {"breadth": breadth, "broad_fit": match.job_fit * breadth, **background_evidence(match)}
         if match.is_confirmed or _is_taught_example(match):
             for part in ("trigger", "intent"):
-                self.evidence[part] |= {"certain": 1} if self.evidence[part] else {}
+                if self.evidence[part]:
+                    self.evidence[part]["certain"] = 1
         self.points: dict[str, float] = {}  # To one decimal, so that the parts shown add up to the score.
         self.score = 0.0
         self.exact_score = 0.0
@@ -63,10 +68,8 @@ def _is_taught_example(match: Match) -> bool:
     return any(words(example) == words(written) for example in examples if abs(len(example) - len(written)) <= 4)
 
 
-def measure(query: Query, library: Library, most: int = FINALISTS) -> list[Candidate]:
-    """Every shortlisted skill that has any evidence."""
-    matches = shortlist(query, library, most)
-    candidates = [Candidate(match, library.gate.barrier(match.profile) == MANUAL_ONLY) for match in matches]
+def compare(candidates: list[Candidate]) -> list[Candidate]:
+    """Adds the evidence that depends on the rivals, and keeps the candidates that have any."""
     copies: dict[tuple[Candidate, Candidate], bool] = {}
     for part, names in _LEADS.items():
         for name in names:
@@ -97,8 +100,11 @@ def _add_leads(
                     break
 
 
-def award_points(candidates: list[Candidate], manner: Evidence, curves: dict[str, dict[str, float]]) -> None:
-    starts = {curve: weights["bias"] + _weighted_sum(manner, weights) for curve, weights in curves.items()}
+def award_points(candidates: list[Candidate], of_message: Evidence, curves: dict[str, dict[str, float]]) -> None:
+    starts = {curve: weights["bias"] + weigh(of_message, weights) for curve, weights in curves.items()}
+    for curve, weights in curves.items():
+        if sample := next((candidate for candidate in candidates if candidate.evidence[curve]), None):
+            check_features(weights, {*sample.evidence[curve], *sample.common, *of_message, *_JOB_FEATURES})
     for candidate in candidates:
         shares = {curve: _share(candidate, curve, curves[curve], starts[curve]) for curve in CURVES}
         for part in ("trigger", "intent"):
@@ -113,9 +119,15 @@ def _share(candidate: Candidate, curve: str, weights: dict[str, float], start: f
     evidence = candidate.evidence[curve]
     if not evidence or evidence.get("certain"):
         return float(bool(evidence))
-    odds = start + _weighted_sum(evidence, weights) + _weighted_sum(candidate.common, weights)
+    odds = start + weigh(evidence, weights) + weigh(candidate.common, weights)
     return 1 / (1 + exp(min(50, -odds)))
 
 
-def _weighted_sum(evidence: Evidence, weights: dict[str, float]) -> float:
+def weigh(evidence: Evidence, weights: dict[str, float]) -> float:
     return sum([weights.get(name, 0) * value for name, value in evidence.items()])
+
+
+def check_features(weights: dict[str, float], measured: set[str]) -> None:
+    """A weight whose feature was renamed or dropped would otherwise count as nothing, and spoil the rest."""
+    if unknown := weights.keys() - measured - {"bias"}:
+        raise LookupError(f"the fitted weights name features that are not measured: {', '.join(sorted(unknown))}")

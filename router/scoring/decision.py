@@ -1,15 +1,14 @@
 """From a message to the skills that are named: one for each task, close rivals, or none."""
 
 from router.index.library import Library
-from router.jobs.kinds import Chances
-from router.jobs.turns import silence_rule
+from router.jobs.turns import Message, jobs_asked
 from router.language.request import Request
-from router.language.rules import names_called, reason_for_silence
+from router.language.rules import names_called, silence_rule_for
 from router.language.tasks import parts_of
-from router.scoring.bands import USE, by_band, reason_for_caution
 from router.scoring.curves import Candidate
 from router.scoring.query import Context, Query
-from router.scoring.ranking import rank
+from router.scoring.reasons import Reason
+from router.scoring.scorer import NAMED, USE, Scorer, caution_against, outcome_of
 
 # A skill this near the best, with at least this score, is left for the model to choose instead.
 RIVAL_GAP, RIVAL = 2, 3.5
@@ -25,7 +24,7 @@ LEADERS = 5
 
 
 class Decision:
-    def __init__(self, reason: str, query: Query, ranking: list[Candidate]) -> None:
+    def __init__(self, reason: Reason, query: Query, ranking: list[Candidate]) -> None:
         self.reason = reason
         self.query = query
         self.ranking = ranking
@@ -70,38 +69,57 @@ class Decision:
         return lines.get(self.action, "")
 
 
-def decide(request: Request, context: Context, library: Library, attended: bool = True) -> Decision:
-    query, ranking = rank(request, context, library)
-    if rule := rule_against(request, query.jobs, library):
-        return Decision(rule, query, ranking)
-    picks = _picks(request, context, library, ranking, attended)
+def decide(message: Message, context: Context, scorer: Scorer, attended: bool = True) -> Decision:
+    whole = scorer.rank(message, context)
+    if rule := rule_against(message, scorer.library):
+        return Decision(rule, whole.query, whole.candidates)
+
+    picks = _picks(message.request, context, scorer, whole.candidates, attended)
     names = [pick.name for pick in picks]
-    rivals = _rivals(ranking, attended) if picks and picks[0] in ranking else []
-    ranking = picks + [candidate for candidate in ranking if candidate.name not in names]
-    decision = Decision(by_band(ranking, attended)[1], query, ranking)
+    ranking = picks + [candidate for candidate in whole.candidates if candidate.name not in names]
+    if ranking:
+        reason = Reason(outcome_of(ranking[0], attended), skill=ranking[0].name, score=ranking[0].score)
+    else:
+        reason = Reason("no_candidate" if scorer.library.is_complete else "building")
+    if whole.barred and not picks and reason.code != "building":
+        barrier = scorer.gate.barrier(whole.barred)
+        reason = Reason("best_is_barred", skill=whole.barred.name, barrier=barrier, rest=reason)
+
+    decision = Decision(reason, whole.query, ranking)
     decision.picks = picks
-    decision.rivals = [rival for rival in rivals if rival.name not in names][: MOST_NAMED - len(picks)]
-    if not ranking and not library.is_complete:
-        decision.reason = "the index is still being built"
-    elif query.left_out and not picks:
-        decision.reason = f"{query.left_out}; of the rest, {decision.reason}"
-    decision.is_uncovered = not query.left_out and decision.score < NEAR_MISS
+    if picks and picks[0] in whole.candidates:
+        rivals = [rival for rival in _rivals(whole.candidates, attended) if rival.name not in names]
+        decision.rivals = rivals[: MOST_NAMED - len(picks)]
+    decision.is_uncovered = not whole.barred and decision.score < NEAR_MISS
     return decision
 
 
+def rule_against(message: Message, library: Library) -> Reason | None:
+    """The never-activate rule that applies."""
+    if message.silence:
+        return Reason(message.silence)
+    named = next(filter(None, map(library.find, names_called(message.request))), None)
+    return Reason("names_a_skill", skill=named.name) if named else None
+
+
 def _picks(
-    request: Request, context: Context, library: Library, ranking: list[Candidate], attended: bool
+    request: Request, context: Context, scorer: Scorer, ranking: list[Candidate], attended: bool
 ) -> list[Candidate]:
     """The skill for the whole message, then one for each task in it that none so far would serve."""
-    picks = ranking[:1] if by_band(ranking, attended)[0] else []
-    for part in map(Request, parts_of(request) if ranking and ranking[0].score >= SOME_TASK else ()):
-        if not reason_for_silence(part):
-            own = rank(part, context, library, PART_FINALISTS)[1]
-            if by_band(own, attended)[0] and not any(_serves(pick, own) for pick in picks):
-                picks.append(own[0])
+    if not ranking or ranking[0].score < SOME_TASK:
+        return []
+    picks = ranking[:1] if outcome_of(ranking[0], attended) in NAMED else []
+    for part in map(Request, parts_of(request)):
+        if len(picks) == MOST_NAMED:
+            break
+        if silence_rule_for(part):
+            continue
+        own = scorer.rank(Message(part, jobs_asked(part, context.reply)), context, PART_FINALISTS).candidates
+        if own and outcome_of(own[0], attended) in NAMED and not any(_serves(pick, own) for pick in picks):
+            picks.append(own[0])
     if len(picks) == 1 and picks[0] not in ranking and picks[0].score < LONE_PART:
         return []
-    return picks[:MOST_NAMED]
+    return picks
 
 
 def _serves(pick: Candidate, ranking: list[Candidate]) -> bool:
@@ -110,16 +128,12 @@ def _serves(pick: Candidate, ranking: list[Candidate]) -> bool:
 
 
 def _rivals(ranking: list[Candidate], attended: bool) -> list[Candidate]:
-    least, kept = max(RIVAL, ranking[0].score - RIVAL_GAP), ranking[:1]
+    least = max(RIVAL, ranking[0].score - RIVAL_GAP)
+    kept = ranking[:1]
     for other in ranking[1:]:
-        is_withheld = other.manual_only or (other.score < USE and reason_for_caution(other.profile, attended))
-        if other.score >= least and not is_withheld and not any(other.profile.is_copy_of(k.profile) for k in kept):
+        is_withheld = other.manual_only or (other.score < USE and caution_against(other.profile, attended))
+        if other.score < least or is_withheld:
+            continue
+        if not any(other.profile.is_copy_of(earlier.profile) for earlier in kept):
             kept.append(other)
     return kept[1:]
-
-
-def rule_against(request: Request, jobs: Chances, library: Library) -> str:
-    """The never-activate rule that applies, or ""."""
-    named = next(filter(None, map(library.find, names_called(request))), None)
-    rule = silence_rule(request, jobs)
-    return rule or (f"the message names the skill {named.name} itself" if named else "")

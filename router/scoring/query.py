@@ -11,6 +11,7 @@ from router.language.request import Request
 from router.language.spelling import corrections, may_be_typo
 from router.language.terms import key_of, split_camel_case, stands_alone, stems, terms, words
 from router.language.wordlists import entries
+from router.learning.memory import Memory
 from router.lexicon.store import Concepts
 
 # The background table counts as this many skills beside the library's own.
@@ -41,15 +42,17 @@ class Context:
         self.reply = reply  # The agent's last.
         self.files = (files or [])[-8:]
         self.messages = (messages or [])[-3:]
-        self.terms: dict[str, list[Term]] = {}  # Set by the first query that reads them.
+        self.terms: dict[str, list[Term]] = {}  # These two are set by the first query that reads them.
+        self.concepts: dict[str, Concepts] = {}
 
 
 class Query:
-    def __init__(self, request: Request, context: Context, library: Library, jobs: Chances | None = None) -> None:
-        self.jobs = jobs or {}
-        self.background = library.gate.background
-        self._index, self.lexicon = library.index, library.lexicon
-        self.left_out = ""  # The skill that would have led the shortlist, and why it cannot be used.
+    def __init__(self, request: Request, jobs: Chances, context: Context, library: Library, memory: Memory) -> None:
+        self.jobs = jobs
+        self.memory = memory
+        self.lexicon = library.lexicon
+        self._index = library.index
+        self._rarities: dict[str, float] = {}
         self.corrections = self._corrections(request, library)
         meant = {typed: word.split() for typed, word in self.corrections.items()}
         clauses = [[part for word in clause for part in meant.get(word, [word])] for clause in request.clauses]
@@ -59,38 +62,41 @@ class Query:
         found = dict.fromkeys(term for clause in clauses for term in terms(clause))
         self.stems = self._rarest({term: 1.0 for term in found if " " not in term}, MOST_STEMS)
         self.pairs = self._pairs([term for term in found if " " in term])
-        self.shares = {term: library.gate.share_with(term.text) for term in self.stems}
+        self.shares = {term: memory.share_with(term.text) for term in self.stems}
         # Use is learnt on the terms, and on two more that stand for the request as a whole and for its job.
         self.whole = f"={' '.join(sorted([term.text for term in self.stems]))}"
         self.job = f"job:{max(self.jobs, key=self.jobs.__getitem__, default='')}"
         self.texts = [term.text for term in self.stems + self.pairs]
-        self.texts += [self.whole, self.job] if self.texts else []
-        self.learnt = library.gate.learnt(self.texts)
+        if self.texts:
+            self.texts += [self.whole, self.job]
+        self.learnt = memory.learnt.votes(self.texts)
         # Terms that no skill holds still count here, so a mostly foreign request matches weakly.
         self.norm = hypot(*(term.weight for term in self.stems + self.pairs))
         self.mass = sum(term.weight for term in self.stems)
-        products = [
-            term for term in self.stems if frequency(term.text).proper >= PROPER and frequency(term.text).is_known
-        ]
-        self.names_a_product = any(self._index.skills_holding(term.key)[1] for term in products)
+        self.names_a_product = any(map(self._is_a_skills_product, self.stems))
         self.stem_text = f" {' '.join(stems(said))} "
         self.verb = "".join(stems([word for word in said if word in entries("task_verbs")])[:1])
-        # Each part of a message is read in the same context.
-        context.terms = context.terms or {
-            "recent_files": self._faded([file_words(path) for path in context.files]),
-            "recent_topic": self._faded([Request(message).words for message in context.messages]),
-        }
-        self.around = {
+        if not context.terms:  # Each part of a message is read in the same context.
+            context.terms = {
+                "recent_files": self._faded([file_words(path) for path in context.files]),
+                "recent_topic": self._faded([Request(message).words for message in context.messages]),
+            }
+            context.concepts = _concepts_by_source(context.terms)
+        in_message = {
             "files": self._faded([[word for path in request.files[:8] for word in file_words(path)]]),
             "pasted": self._faded([words(request.mentioned)]),
-            **context.terms,
         }
+        self.around = in_message | context.terms
         self.is_under_way = bool(context.files or context.messages)
         self.in_play = {term.text for found in (self.stems, *self.around.values()) for term in found}
         # How strongly the request, and each thing around it, speaks of each concept.
         self.concepts = _concepts_of(self.stems + self.pairs)
         self.best_concept = max(self.concepts.values(), default=0)
-        self.concepts_around = {source: _concepts_of(found) for source, found in self.around.items()}
+        self.concepts_around = _concepts_by_source(in_message) | context.concepts
+
+    def _is_a_skills_product(self, term: Term) -> bool:
+        known = frequency(term.text)
+        return known.proper >= PROPER and known.is_known and bool(self._index.skills_holding(term.key)[1])
 
     def _corrections(self, request: Request, library: Library) -> dict[str, str]:
         # A capital marks a name, except at the start.
@@ -100,7 +106,7 @@ class Query:
             for word in dict.fromkeys(request.words[:100])
             if word in typed and may_be_typo(word) and not library.holds(stems([word])[0])
         ]
-        return corrections(unknown, [self._index, self.lexicon]) | _joined_words(request, library)
+        return corrections(unknown, [*self._index.layers, self.lexicon.tables]) | _joined_words(request, library)
 
     def _faded(self, texts: list[list[str]]) -> list[Term]:
         self.words += [word for text in texts for word in text]
@@ -111,17 +117,18 @@ class Query:
         weighted = []
         for stem, share in shares.items():
             share *= IDEOGRAPH_WEIGHT if stands_alone(stem[0]) else 1
-            weighted.append((Term(stem, share * self._rarity(stem)), share))
+            self._rarities[stem] = self._rarity(stem)
+            weighted.append((Term(stem, share * self._rarities[stem]), share))
         weighted.sort(key=lambda pair: -pair[0].weight)
         return [self._with_concepts(term, share) for term, share in weighted[:most]]
 
     def _pairs(self, texts: list[str]) -> list[Term]:
-        rarity = {term.text: self._rarity(term.text) for term in self.stems}
+        rarity = {term.text: self._rarities[term.text] for term in self.stems}
         pairs: list[Term] = []
         for text in texts:
             first, second = text.split()
             if first in rarity and second in rarity and len(pairs) < MOST_STEMS:
-                holders = self._index.skills_holding(key_of(text))[0] or rare_pair_holders(self._index.size)
+                holders = max(self._index.skills_holding(key_of(text))[0], rare_pair_holders(self._index.size))
                 own = log((self._index.size + BACKGROUND_SKILLS) / (holders + 0.5))
                 weight = PAIR_WEIGHT * (rarity[first] + rarity[second] + 2 * own) / 4
                 pairs.append(self._with_concepts(Term(text, weight), PAIR_WEIGHT))
@@ -142,26 +149,32 @@ class Query:
         )
 
 
+def plain_query(request: Request, library: Library) -> Query:
+    """By its words alone: with no job, no context and nothing learnt."""
+    return Query(request, {}, Context(), library, Memory())
+
+
 def _joined_words(request: Request, library: Library) -> dict[str, str]:
     """Reads "ReleaseNotes" as two words. "GitHub" is one, since a skill or the dictionary has it."""
     found = {}
     for token in request.tokens[:100]:
         bare = token.strip(".,;:!?()")
-        if (
-            bare.isalpha()
-            and bare.isascii()
-            and not bare[1:].islower()
-            and (split := split_camel_case(bare)) != bare
-        ):
-            joined = stems([bare.lower()])
-            if joined and not library.holds(joined[0]) and not frequency(joined[0]).is_known:
-                found[bare.lower()] = split.lower()
+        if not bare.isalpha() or not bare.isascii() or bare[1:].islower():
+            continue
+        split, joined = split_camel_case(bare), "".join(stems([bare.lower()]))
+        if split != bare and joined and not library.holds(joined) and not frequency(joined).is_known:
+            found[bare.lower()] = split.lower()
     return found
+
+
+def _concepts_by_source(sources: dict[str, list[Term]]) -> dict[str, Concepts]:
+    return {source: _concepts_of(found) for source, found in sources.items()}
 
 
 def _concepts_of(found: list[Term]) -> Concepts:
     totals: Concepts = {}
     for term in found:
+        weight = term.lexicon_weight
         for concept, strength in term.concepts.items():
-            totals[concept] = totals.get(concept, 0) + term.lexicon_weight * strength
+            totals[concept] = totals.get(concept, 0.0) + weight * strength
     return totals

@@ -5,15 +5,16 @@ from math import hypot, log1p
 from router.language.request import Request
 from router.language.terms import stems
 from router.language.wordlists import entries, phrase_length
-from router.scoring import recurrence_weights
-from router.scoring.manner import phrasing_score
+from router.scoring.curves import check_features, weigh
+from router.scoring.message import PHRASING, phrasing_score
 from router.scoring.query import Query
-from router.scoring.weights import PHRASING
+from router.storage.json_values import read_shipped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+FITTED = read_shipped("scoring/recurrence.json")
 # In log-odds. It keeps offers on real turns well under one in 200.
 SAME_KIND = 0.25
 SAME_SUBJECT = 0.15
@@ -32,14 +33,14 @@ class Task:
         opener: str,
         pointed_at: frozenset[str],
         concepts: dict[int, float],
-        manner: dict[str, float],
+        wording: dict[str, float],
     ) -> None:
         self.stems = stems  # Every word here is hashed.
         self.opener = opener  # The first stem.
         self.frame = frame  # The function words.
         self.pointed_at = pointed_at  # The stems that follow "the".
         self.concepts = concepts  # A unit vector.
-        self.manner = manner  # Whether it reads as a new request or as a follow-up.
+        self.wording = wording  # Whether it reads as a new request or as a follow-up.
 
 
 def is_correction(request: Request) -> bool:
@@ -66,7 +67,7 @@ def task_of(request: Request, query: Query, hashed: "Callable[[str], str]") -> T
         {concept: query.concepts[concept] / length for concept in strongest},
         {
             "phrasing": min(1, phrasing_score(words, PHRASING)),
-            "newness": phrasing_score(said, recurrence_weights.NEWNESS),
+            "newness": phrasing_score(said, FITTED["newness"]),
             "orders": not entries("task_verbs").isdisjoint(words[:1]),
             "continues": _holds("continuing", said),
         },
@@ -110,8 +111,8 @@ def evidence(first: Task, second: Task, third: Task) -> dict[str, float]:
         # One wording with another input each time, in which "the" is part of the wording.
         "template": is_template,
         "points_back": 0 if is_template else found["points_back"],
-        **{f"first_{name}": value for name, value in first.manner.items()},
-        **{name: (value + third.manner[name]) / 2 for name, value in second.manner.items()},
+        **{f"first_{name}": value for name, value in first.wording.items()},
+        **{name: (value + third.wording[name]) / 2 for name, value in second.wording.items()},
     }
 
 
@@ -133,7 +134,8 @@ def two_alike(earlier: list[Task], task: Task) -> list[int]:
 
     def log_odds(first: int, second: int) -> float:
         found = evidence(earlier[first], earlier[second], task)
-        return sum([recurrence_weights.TRIPLE[name] * value for name, value in found.items()])
+        check_features(FITTED["triple"], set(found))
+        return weigh(found, FITTED["triple"])
 
     best, positions = max([(log_odds(*pair), [*pair]) for pair in candidates(earlier, task)], default=(0, []))
     return positions if best >= SAME_KIND else []

@@ -5,6 +5,7 @@ from math import sqrt
 from router.index.library import Library
 from router.index.profile import Profile
 from router.lexicon.store import Concepts
+from router.scoring.gate import Gate
 from router.scoring.match import Match, dot
 from router.scoring.query import Query
 from router.storage.tables import Postings
@@ -20,7 +21,34 @@ _SURROUNDINGS = 0.5
 _CONCEPTS = 0.5
 
 
-def shortlist(query: Query, library: Library, most: int = FINALISTS) -> list[Match]:
+def shortlist(query: Query, library: Library, gate: Gate, most: int) -> tuple[list[Match], Profile | None]:
+    """The finalists, and the skill that would have led them if the gate had let it."""
+    profiles: list[Profile] = []
+    barred = None
+    for profile in filter(None, map(library.profile, _by_words_and_concepts(query, library))):
+        if gate.competes(profile):
+            profiles.append(profile)
+            if len(profiles) == most:
+                break
+        elif not profiles and not barred and Match(query, profile).headline:
+            barred = profile
+
+    names = {profile.name for profile in profiles}
+    for_the_job = filter(None, map(library.profile, _by_job(query, library)[: min(MOST_BY_JOB, most - 1)]))
+    profiles += [profile for profile in for_the_job if profile.name not in names and gate.competes(profile)]
+
+    names = {profile.name for profile in profiles + library.unindexed}
+    learnt = sorted(query.learnt.keys() - names, key=lambda name: (-sum(query.learnt[name].values()), name))
+    used_before = filter(None, map(library.find, learnt[:MOST_LEARNT]))
+    profiles += [profile for profile in used_before if profile.name not in names and gate.competes(profile)]
+
+    unindexed = [Match(query, profile) for profile in library.unindexed if gate.competes(profile)]
+    unindexed.sort(key=lambda match: -dot(match.stems) / sqrt(match.profile.norm + 1) - sum(match.jobs.values()))
+    return [Match(query, profile) for profile in profiles] + unindexed[:most], barred
+
+
+def _by_words_and_concepts(query: Query, library: Library) -> list[int]:
+    """The numbers of skills, the likeliest first."""
     share = _SURROUNDINGS * 20 / (20 + query.mass)
     terms = [(term, term.weight) for term in query.stems]
     terms += [(term, share * term.weight) for found in query.around.values() for term in found]
@@ -35,36 +63,14 @@ def shortlist(query: Query, library: Library, most: int = FINALISTS) -> list[Mat
     scale = _CONCEPTS * max(totals.values(), default=1) / max(by_concept.values(), default=1)
     for number, total in by_concept.items():
         totals[number] = totals.get(number, 0) + scale * total
-    profiles: list[Profile] = []
-    for number in sorted(totals, key=totals.__getitem__, reverse=True)[:MOST_TRIED]:
-        profile = library.profile(number)
-        if profile and library.competes(profile):
-            profiles.append(profile)
-            if len(profiles) == most:
-                break
-        elif profile and not profiles and not query.left_out and Match(query, profile).headline:
-            query.left_out = f"{profile.name} {library.gate.barrier(profile)}"
-    profiles += _best_at_the_job(query, library, profiles, min(MOST_BY_JOB, most - 1))
-    names = {profile.name for profile in profiles + library.unindexed}
-    learnt = sorted(query.learnt.keys() - names, key=lambda name: (-sum(query.learnt[name].values()), name))
-    profiles += [
-        p for p in map(library.find, learnt[:MOST_LEARNT]) if p and p.name not in names and library.competes(p)
-    ]
-    unindexed = [Match(query, profile) for profile in library.unindexed if library.competes(profile)]
-    unindexed.sort(key=lambda match: -dot(match.stems) / sqrt(match.profile.norm + 1) - sum(match.jobs.values()))
-    return [Match(query, profile) for profile in profiles] + unindexed[:most]
+    return sorted(totals, key=totals.__getitem__, reverse=True)[:MOST_TRIED]
 
 
-def _best_at_the_job(query: Query, library: Library, chosen: list[Profile], most: int) -> list[Profile]:
+def _by_job(query: Query, library: Library) -> list[int]:
     """A skill for the job may share no word with the message."""
     asked = [(chance, library.index.skills_doing(job)) for job, chance in query.jobs.items() if chance >= FAINT_JOB]
     totals = _totals(asked)
-    found = []
-    for number in sorted(totals, key=totals.__getitem__, reverse=True)[:most]:
-        profile = library.profile(number)
-        if profile and library.competes(profile) and all(profile.name != other.name for other in chosen):
-            found.append(profile)
-    return found
+    return sorted(totals, key=totals.__getitem__, reverse=True)
 
 
 def _totals(postings: list[tuple[float, Postings]]) -> dict[int, float]:
@@ -72,5 +78,5 @@ def _totals(postings: list[tuple[float, Postings]]) -> dict[int, float]:
     so_far = totals.get
     for scale, (_, _, numbers, weights) in postings:
         for number, weight in zip(numbers, weights, strict=True):
-            totals[number] = so_far(number, 0) + scale * weight
+            totals[number] = so_far(number, 0.0) + scale * weight
     return totals

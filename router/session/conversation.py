@@ -1,9 +1,13 @@
 """What is kept between the messages of one conversation. It holds no text of any message."""
 
+import os
 import time
 from zlib import crc32
 
-from router.storage.kept import Kept, expire
+from router.storage.cache import expire, is_hash, pack, unpack
+from router.storage.home import private_path
+from router.storage.log import log_failure
+from router.system.locks import Locked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +17,7 @@ if TYPE_CHECKING:
 
 FOLDER = "conversations"
 EXPIRY_SECONDS = 14 * 86_400
+LOCK_SECONDS = 2
 # A second run for the same prompt comes within this time. A message queued mid-turn has that turn's id too.
 REPEAT_SECONDS = 2
 
@@ -20,76 +25,157 @@ REPEAT_SECONDS = 2
 Standing = tuple[str, float, dict[str, float]]
 
 
-class Conversation:
+class Progress:
+    """What the transcript has shown so far."""
+
     def __init__(self) -> None:
-        self.answered = ("", 0, 0.0)  # The prompt's id and checksum, and when.
-        self.loaded: list[str] = []  # Skills invoked since the last compaction.
-        self.suggested: list[str] = []  # Every skill that the router has named.
-        self.awaited: list[str] = []  # The skills in the last note, until the model has judged it.
-        self.awaited_terms: list[str] = []  # The hashed request that the note was for.
-        self.awaited_since = 0  # The turn before that request.
-        self.is_note_answered = False
-        self.counted: list[str] = []  # The invocations that `sm stats` has been told of.
-        self.uncovered: list[tuple[Task, list[str]]] = []  # Tasks that no skill covered, with their hashed terms.
-        self.asked: list[tuple[Task, set[str]]] = []  # Tasks that got a question, with the rows that fit.
-        self.has_offered_new_skill = False
-        self.paused = False
-        self.is_unattended = False  # Where only the transcript says so.
-        self.offset = 0  # How much of the transcript has been read.
-        self.messages: list[tuple[int, int]] = []  # Where the latest messages stand in the transcript.
+        self.offset = 0  # How much of it has been read.
+        self.messages: list[tuple[int, int]] = []  # Where the latest messages stand in it.
         self.files: list[tuple[int, str]] = []  # The latest files, each with the turn that touched it.
         self.touched: list[str] = []  # The latest files, however long ago.
         self.turn = 0
         self.turn_at = ""
-        self.listing = ""  # The names that the host lists, each between line breaks; empty if unknown.
-        self.listed_at = ""
-        self.fileless: dict[str, tuple[str, str, bytes]] = {}  # Listed skills that have no file.
-        self.unplaced: dict[str, str] = {}  # Listed names and descriptions not yet compared with the disk.
-        self.library_digest = ""
-        self.last_reason = ""
-        self.correctable: tuple[str, list[str]] = ("", [])  # The last real request's pick and hashed terms.
-        self.last_pick: tuple[str, list[str]] = ("", [])  # The same, for the last request that had a pick.
-        self.corrected: list[str] = []  # The skills that `/sm wrong` has counted for that request.
-        self.used_tools = False  # Whether the model has set to work on the last request.
-        self.pending_terms: list[str] = []  # The hashed request that a skill invoked now would answer.
-        self.last_ranking: list[Standing] = []
-        self.last_jobs: dict[str, float] = {}
-        self.last_message = 0  # A checksum, to find the message again in the transcript.
+        self.is_unattended = False
 
     @property
     def looks_attended(self) -> bool:
         """For a host where only the transcript tells, and only an unattended run can lack one."""
         return self.offset > 0 and not self.is_unattended
 
-    def is_repeat(self, prompt_id: str, message: str) -> bool:
-        """Whether another registration of the hook has just answered this very prompt."""
-        before, self.answered = self.answered, (prompt_id, checksum(message), time.time())
-        return bool(prompt_id) and before[:2] == self.answered[:2] and time.time() - before[2] < REPEAT_SECONDS
+
+class HostListing:
+    """The skills that Claude Code says that it has loaded."""
+
+    def __init__(self) -> None:
+        self.names = ""  # Each between line breaks; empty if unknown.
+        self.listed_at = ""
+        self.lacks_skill_tool = False
+        self.fileless: dict[str, tuple[str, str, bytes]] = {}  # Listed skills that have no file.
+        self.unplaced: dict[str, str] = {}  # Listed names and descriptions not yet compared with the disk.
+        self.library_digest = ""
+
+
+class Notes:
+    """What the router has named, and what the model has loaded."""
+
+    def __init__(self) -> None:
+        self.loaded: list[str] = []  # Skills invoked since the last compaction.
+        self.suggested: list[str] = []  # Every skill that the router has named.
+        self.awaited: list[str] = []  # The skills in the last note, until the model has judged it.
+        self.awaited_terms: list[str] = []  # The hashed request that the note was for.
+        self.awaited_since = 0  # The turn before that request.
+        self.is_answered = False
+        self.counted: list[str] = []  # The invocations that `sm stats` has been told of.
+
+    def await_verdict(self, names: list[str], terms: list[str], turn: int) -> None:
+        self.awaited = names + self.awaited
+        self.awaited_terms = terms
+        self.awaited_since = turn
+        self.is_answered = False
+        self.suggested = list(dict.fromkeys(self.suggested + names))
 
     def forget_loaded(self) -> None:
         """After a compaction, the model no longer has what it loaded."""
-        self.loaded, self.awaited = [], []
+        self.loaded = []
+        self.awaited = []
 
-    def remember(self, message: str, reason: str, ranking: list[Standing]) -> None:
-        self.last_message, self.last_reason, self.last_ranking = checksum(message), reason, ranking
-        self.pending_terms, self.used_tools = [], False
+
+class LastMessage:
+    def __init__(self, message: str = "", reason: object = "") -> None:
+        self.checksum = checksum(message)  # To find it again in the transcript.
+        self.reason = str(reason)
+        self.ranking: list[Standing] = []
+        self.jobs: dict[str, float] = {}
+        self.pending_terms: list[str] = []  # The hashed request that a skill invoked now would answer.
+        self.used_tools = False  # Whether the model has set to work on it.
+
+
+class Corrections:
+    """What `/sm wrong` would be about."""
+
+    def __init__(self) -> None:
+        self.request: tuple[str, list[str]] = ("", [])  # The last real request's pick and hashed terms.
+        self.last_pick: tuple[str, list[str]] = ("", [])  # The same, for the last request that had a pick.
+        self.counted: list[str] = []  # The skills that have been counted for that request.
+
+
+class Offers:
+    def __init__(self) -> None:
+        self.uncovered: list[tuple[Task, list[str]]] = []  # Tasks that no skill covered, with their hashed terms.
+        self.asked: list[tuple[Task, set[str]]] = []  # Tasks that got a question, with the rows that fit.
+        self.has_offered_new_skill = False
+
+
+class Status:
+    def __init__(self) -> None:
+        self.answered = ("", 0, 0.0)  # The last prompt's id and checksum, and when.
+        self.is_paused = False
+        self.is_trusted = False  # Once the project is known to be, the host's large record is not read again.
+
+
+class Conversation:
+    def __init__(self) -> None:
+        self.status = Status()
+        self.progress = Progress()
+        self.listing = HostListing()
+        self.notes = Notes()
+        self.last = LastMessage()
+        self.corrections = Corrections()
+        self.offers = Offers()
+
+    def is_repeat(self, prompt_id: str, message: str) -> bool:
+        """Whether another registration of the hook has just answered this very prompt."""
+        before = self.status.answered
+        now = self.status.answered = prompt_id, checksum(message), time.time()
+        return bool(prompt_id) and before[:2] == now[:2] and now[2] - before[2] < REPEAT_SECONDS
 
 
 def checksum(text: str) -> int:
     return crc32(text.strip().encode(errors="replace"))
 
 
-class ConversationFile(Kept):
-    """The lock makes a hook that is registered twice run one after the other."""
+class ConversationFile:
+    """Gives the conversation for a `with` block, and saves it afterwards.
+
+    The lock makes a hook that is registered twice run one after the other. Where the file cannot be used, the
+    conversation starts afresh, and `is_saved` stays false.
+    """
 
     def __init__(self, session: str) -> None:
-        is_plain = session.isascii() and session.replace("-", "").isalnum() and len(session) < 80
+        self._name = session if is_hash(session) and len(session) < 80 else f"{checksum(session):08x}"
         self._conversation = Conversation()
-        super().__init__(self._conversation, FOLDER, session if is_plain else str(checksum(session)))
+        self._lock: Locked | None = None
+        self.is_saved = False
 
     def __enter__(self) -> Conversation:
-        super().__enter__()
+        try:
+            lock = Locked(private_path("cache", FOLDER, self._name), LOCK_SECONDS, os.O_RDWR | os.O_CREAT)
+            self._file = lock.__enter__()
+            self._lock = lock
+            stored = unpack(os.read(self._file, os.fstat(self._file).st_size)) or {}
+            for name, part in vars(self._conversation).items():
+                vars(part).update(stored.get(name, {}))
+        except OSError as error:
+            log_failure(error)
         return self._conversation
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if not self._lock:
+            return
+        try:
+            if not failure:
+                self._save()
+        except OSError as error:
+            log_failure(error)
+        finally:
+            self._lock.__exit__()
+
+    def _save(self) -> None:
+        content = pack({name: vars(part) for name, part in vars(self._conversation).items()})
+        os.lseek(self._file, 0, os.SEEK_SET)
+        written = os.write(self._file, content)
+        os.ftruncate(self._file, written)
+        self.is_saved = written == len(content)
 
 
 def expire_conversations() -> None:

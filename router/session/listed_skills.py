@@ -1,13 +1,21 @@
-"""Skills known only from the host's listing: the bundled ones, and those in folders that no scan reaches."""
+"""What Claude Code's listing in a conversation adds to the skills on disk, and takes away.
+
+It adds the bundled skills and those in folders that no walk reaches, and takes away those that it has not loaded.
+"""
+
+import os
 
 from router.catalog.entry import UNTAUGHT, Entry
+from router.hosts.claude.adapter import NOTICE_SECONDS, Claude
+from router.hosts.own_files import OWN_NAMES
 from router.index.library import Library
 from router.index.profile import Profile
-from router.session.conversation import Conversation
-from router.storage.cache import pack, read_cached
-from router.storage.files import write_atomically
-from router.storage.home import home, private_path
+from router.scoring.reasons import Barrier
+from router.session.conversation import Conversation, HostListing
+from router.storage.cache import read_cached, write_cached
+from router.storage.home import home
 from router.storage.log import log_failure
+from router.text import timestamp
 
 BUNDLED = frozenset(
     """claude-api code-review dataviz fewer-permission-prompts init keybindings-help loop plugin-authoring
@@ -15,16 +23,17 @@ BUNDLED = frozenset(
 )
 MOST_FILELESS = 200
 # The bundled skills of the latest listing, for a conversation that has none yet.
-_REMEMBERED = ("cache", "bundled")
+_REMEMBERED = "bundled"
 # The lexicon that it was profiled with, a description, and the profile.
 Listed = tuple[str, str, bytes]
 
 
-def add_fileless(library: Library, conversation: Conversation) -> None:
-    has_own = conversation.listing or conversation.unplaced or conversation.fileless
-    known: dict[str, Listed] = conversation.fileless if has_own else _remembered()
-    described = _newly_listed(library, conversation)
-    conversation.library_digest, conversation.unplaced = library.view.digest, {}
+def add_fileless(library: Library, listing: HostListing) -> None:
+    has_own = listing.names or listing.unplaced or listing.fileless
+    known: dict[str, Listed] = listing.fileless if has_own else _remembered()
+    described = _newly_listed(library, listing)
+    listing.library_digest = library.view.digest
+    listing.unplaced = {}
     # Concept numbers belong to one lexicon, so a profile made with another is made again.
     described = {name: listed[1] for name, listed in known.items() if listed[0] != library.lexicon.path} | described
     if described:
@@ -39,20 +48,19 @@ def _entry(name: str) -> Entry:
     return Entry(name, "bundled" if name in BUNDLED else "listed", "", False, UNTAUGHT, ())
 
 
-def _newly_listed(library: Library, conversation: Conversation) -> dict[str, str]:
-    if not conversation.unplaced:
+def _newly_listed(library: Library, listing: HostListing) -> dict[str, str]:
+    if not listing.unplaced:
         return {}
-    from router.hosts.own_files import OWN_NAMES
 
     on_disk = {*OWN_NAMES, *library.names()}
     # If the disk has changed since the listing, a name with no file may be a skill just deleted.
-    is_settled = conversation.library_digest == library.view.digest and library.is_complete
+    is_settled = listing.library_digest == library.view.digest and library.is_complete
     fileless = [
         (name, description)
-        for name, description in conversation.unplaced.items()
+        for name, description in listing.unplaced.items()
         if name not in on_disk and name.isprintable() and (is_settled or name in BUNDLED)
     ]
-    return dict(fileless[: max(0, MOST_FILELESS - len(conversation.fileless))])
+    return dict(fileless[: max(0, MOST_FILELESS - len(listing.fileless))])
 
 
 def _profile(described: dict[str, str], known: dict[str, Listed], library: Library) -> None:
@@ -67,17 +75,58 @@ def _profile(described: dict[str, str], known: dict[str, Listed], library: Libra
     bundled = {name: listed for name, listed in known.items() if name in BUNDLED}
     if bundled != remembered:
         try:
-            write_atomically(private_path(*_REMEMBERED), pack(bundled))
+            write_cached(bundled, _REMEMBERED)
         except OSError as error:
             log_failure(error)
 
 
 def _packed(name: str, description: str, library: Library) -> bytes:
-    from router.catalog.skill import Skill
-    from router.index.build.profiling import profile_of
+    from router.index.build.profiling import described_profile  # Only a new listing needs the heavy half.
 
-    return bytes(profile_of(_entry(name), Skill(description), library.lexicon).packed)
+    return bytes(described_profile(_entry(name), description, library.lexicon).packed)
 
 
 def _remembered() -> dict[str, Listed]:
-    return read_cached(home(*_REMEMBERED)) or {}
+    return read_cached(home("cache", _REMEMBERED)) or {}
+
+
+class Unloaded:
+    """For the gate: why Claude Code would refuse a skill in this conversation."""
+
+    def __init__(self, host: Claude, conversation: Conversation) -> None:
+        self._host = host
+        self._listing = conversation.listing
+        self._progress = conversation.progress
+
+    def barrier(self, profile: Profile) -> Barrier | None:
+        if self._listing.lacks_skill_tool:
+            return Barrier("no_skill_tool")
+        if f"\n{profile.name}\n" in self._listing.names:
+            return None
+        if profile.paths and profile.entry.origin != "plugin" and not self._has_seen_its_files(profile):
+            return Barrier("awaits_paths")
+        if self._listing.names and "unlisted" not in profile.traits and not self._is_new(profile):
+            return Barrier("not_loaded")
+        return None
+
+    def _has_seen_its_files(self, profile: Profile) -> bool:
+        """The listing knows. Without one, the files that the model has touched must say."""
+        project = f"{self._host.project}/"
+        touched = [path.removeprefix(project) for path in self._progress.touched if path.startswith(project)]
+        if self._listing.names or not touched:
+            return False
+        import fnmatch  # It loads re, which few messages need.
+
+        return any(fnmatch.filter(touched, pattern.replace("**/", "*")) for pattern in profile.paths)
+
+    def _is_new(self, profile: Profile) -> bool:
+        """Whether the skill came, or was switched on, too recently for the listing to show it."""
+        if not profile.entry.path:
+            return False
+        paths = self._host.settings_files()
+        if profile.entry.origin != "plugin":  # The host watches which plugins are enabled, but not their files.
+            # A folder that is moved or linked into place leaves its files' times as they were.
+            paths += [profile.entry.path, os.path.dirname(profile.entry.path)]
+        changed = max((os.lstat(path).st_ctime for path in paths if os.path.lexists(path)), default=0)
+        is_after_listing = timestamp(changed) > self._listing.listed_at
+        return is_after_listing and timestamp(changed + NOTICE_SECONDS) > self._progress.turn_at

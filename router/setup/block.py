@@ -127,10 +127,3 @@ def _read(path: str) -> bytes:
         return read_bounded(path, LARGEST_FILE)
     except (OSError, ValueError):
         return b""
-
-
-def switch(host: Agent, on: bool) -> list[str]:
-    # Editing needs json, re and subprocess, which the hook must not load for every message.
-    from router.setup import switching
-
-    return switching.switch(host, on)

@@ -1,6 +1,7 @@
 """Works out the file changes that set the router up, before any of them is made."""
 
 import os
+import shlex
 import site
 import sys
 
@@ -26,8 +27,8 @@ from router.setup.installations import (
     require_no_link_out,
 )
 from router.setup.record import Installation, Original, Record
-from router.system.processes import HOOK_MARK, LAUNCH, LAUNCHER
-from router.text import shell_line
+from router.system.processes import HOOK_MARK
+from router.system.spawn import LAUNCH, LAUNCHER
 
 DISCOVER = "discover"
 
@@ -40,7 +41,7 @@ def hook_command(host: str, discovers: bool) -> str:
     words = [*LAUNCH, os.pathsep.join(folders), HOOK_MARK, host]
     if discovers:
         words.append(DISCOVER)
-    run = shell_line(words).replace("$", "$''")  # Gemini CLI fills in $NAME even between single quotes.
+    run = shlex.join(words).replace("$", "$''")  # Gemini CLI fills in $NAME even between single quotes.
     complaint = '"$(date +%F\\ %T) the hook could not start (exit $?): reinstall skill-matcher and run sm init"'
     # Nothing is left to roll the log over, so this line replaces it.
     # With :- in place of :=, Gemini CLI would paste the value in, for the shell to parse again.

@@ -1,14 +1,20 @@
-"""Cached values with a checksum, so that damage reads as absence."""
+"""Values that can be worked out again: in files of $SM_HOME/cache, where damage reads as absence, or in memory."""
 
 import marshal
+import os
+import time
 from zlib import crc32
+
+from router.storage.files import remove
+from router.storage.home import home, private_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 # Raise this when the shape of a view, a profile or a conversation changes.
-CACHE_FORMAT = 2
+CACHE_FORMAT = 3
 
 
 def pack(value: "Any") -> bytes:
@@ -16,10 +22,10 @@ def pack(value: "Any") -> bytes:
     return crc32(body, CACHE_FORMAT).to_bytes(4) + body
 
 
-def unpack(sealed: bytes) -> "Any":
+def unpack(packed: bytes) -> "Any":
     """The value, or None if it is damaged or of another format."""
-    body = sealed[4:]
-    return marshal.loads(body) if body and sealed[:4] == crc32(body, CACHE_FORMAT).to_bytes(4) else None
+    body = packed[4:]
+    return marshal.loads(body) if body and packed[:4] == crc32(body, CACHE_FORMAT).to_bytes(4) else None
 
 
 def read_cached(path: str) -> "Any":
@@ -28,3 +34,49 @@ def read_cached(path: str) -> "Any":
             return unpack(file.read())
     except OSError:
         return None
+
+
+def write_cached(value: "Any", *place: str) -> None:
+    """Does not wait for the disk, as a write of the user's data does."""
+    path = private_path("cache", *place)
+    draft = f"{path}.{os.getpid()}.tmp"
+    try:
+        with open(draft, "wb") as file:
+            file.write(pack(value))
+        os.replace(draft, path)
+    except OSError:
+        remove(draft)
+        raise
+
+
+def cached_files(folder: str) -> list[os.DirEntry[str]]:
+    """Only those named by a hash, as ours are: $SM_HOME may be a folder that holds the user's things too."""
+    path = home("cache", folder)
+    if not os.path.isdir(path):
+        return []
+    return [file for file in os.scandir(path) if is_hash(file.name.partition(".")[0]) and file.is_file()]
+
+
+def is_hash(name: str) -> bool:
+    return len(name) >= 8 and not name.strip("0123456789abcdef-")
+
+
+def expire(folder: str, seconds: float) -> None:
+    """Deletes the files that have not been written for so long."""
+    for file in cached_files(folder):
+        if time.time() - file.stat().st_mtime >= seconds:
+            remove(file.path)
+
+
+class Memo(dict["Any", "Any"]):
+    """A function's results by argument. It starts afresh when full, so that a long-lived process does not grow."""
+
+    def __init__(self, function: "Callable[[Any], Any]", most: int) -> None:
+        self._function = function
+        self._most = most
+
+    def __missing__(self, key: object) -> object:
+        if len(self) >= self._most:
+            self.clear()
+        value = self[key] = self._function(key)
+        return value

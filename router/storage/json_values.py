@@ -1,6 +1,14 @@
-"""Reads values out of other programs' JSON, where anything may be missing or of another type."""
+"""JSON on the hook's path, and values out of other programs' JSON, where anything may be of another type."""
+
+import os
 
 from jiter import from_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
 
 def mapping(value: object) -> dict[str, object]:
@@ -33,3 +41,9 @@ def parse_json(content: bytes) -> object:
         return from_json(json.dumps(json.loads(content), ensure_ascii=False).encode(errors="replace"))
     except RecursionError as error:
         raise ValueError("it is nested too deeply") from error
+
+
+def read_shipped(place: str) -> "Any":
+    """One of the package's own files."""
+    with open(f"{_PACKAGE}/{place}", "rb", buffering=0) as file:
+        return from_json(file.read())

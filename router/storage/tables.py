@@ -8,23 +8,30 @@ import marshal
 import mmap
 from bisect import bisect_left
 
+from router.storage.cache import Memo
+
 # Two counts of a term's holders, and the strongest holders' ids and weights.
-Postings = tuple[int, int, memoryview, memoryview]
+Postings = tuple[int, int, memoryview | list[int], memoryview | list[int]]
+MOST_REMEMBERED = 4_000
 _NOTHING = memoryview(b"")
 
 
+def map_file(path: str) -> mmap.mmap:
+    with open(path, "rb", buffering=0) as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def open_tables(path: str) -> "Tables":
+    whole = memoryview(map_file(path))
+    contents = marshal.loads(whole[int.from_bytes(whole[-8:]) :])  # The last eight bytes say where they start.
+    return Tables(path, {name: whole[start:end].cast(kind) for name, (kind, start, end) in contents.items()})
+
+
 class Tables:
-    def __init__(self, path: str) -> None:
-        """With no path, every section is empty."""
+    def __init__(self, path: str = "", sections: dict[str, memoryview] | None = None) -> None:
         self.path = path
-        self._sections: dict[str, memoryview] = {}
-        self._postings: dict[tuple[str, int], Postings] = {}
-        if path:
-            with open(path, "rb", buffering=0) as file:
-                whole = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-            # The last eight bytes say where the table of contents starts.
-            for name, (kind, start, end) in marshal.loads(whole[int.from_bytes(whole[-8:]) :]).items():
-                self._sections[name] = whole[start:end].cast(kind)
+        self._sections = sections or {}
+        self._postings: dict[tuple[str, int], Postings] = Memo(self._find_postings, MOST_REMEMBERED)
 
     def array(self, name: str) -> memoryview:
         return self._sections.get(name, _NOTHING)
@@ -37,27 +44,23 @@ class Tables:
         bounds = self.array(f"{name}.bounds")
         return self.array(name)[bounds[number] : bounds[number + 1]]
 
+    def texts(self, name: str) -> list[str]:
+        return [str(self.item(name, number), "utf-8") for number in range(self.count(name))]
+
     def position(self, name: str, key: int) -> int:
         """Where a key stands in a sorted array, or -1."""
-        keys = self.array(name)
+        keys = self._sections.get(name, _NOTHING)
         at = bisect_left(keys, key)
         return at if at < len(keys) and keys[at] == key else -1
 
     def postings(self, name: str, key: int) -> Postings:
-        found = self._postings.get((name, key))
-        if found is None:
-            found = 0, 0, _NOTHING, _NOTHING
-            if (at := self.position(f"{name}.keys", key)) >= 0:
-                holders, headliners, start, end = self.array(f"{name}.facts")[4 * at : 4 * at + 4]
-                found = (
-                    holders,
-                    headliners,
-                    self.array(f"{name}.ids")[start:end],
-                    self.array(f"{name}.weights")[start:end],
-                )
-            self._postings[name, key] = found
-        return found
+        return self._postings[name, key]
 
-    def problems(self) -> list[str]:
-        """A line for each source file that could not be read as it was meant."""
-        return [str(self.item("problems", number), "utf-8") for number in range(self.count("problems"))]
+    def _find_postings(self, wanted: tuple[str, int]) -> Postings:
+        name, key = wanted
+        at = self.position(f"{name}.keys", key)
+        if at < 0:
+            return 0, 0, _NOTHING, _NOTHING
+        sections = self._sections
+        holders, headliners, start, end = sections[f"{name}.facts"][4 * at : 4 * at + 4]
+        return holders, headliners, sections[f"{name}.ids"][start:end], sections[f"{name}.weights"][start:end]

@@ -1,6 +1,7 @@
 """A stand-in for a model's API, which also holds open the network namespace that it is started in.
 
-Usage: unshare -n python -m tests.clients.mock_api HOST FOLDER. It prints its URL, and serves until its input closes.
+Usage: unshare -n python -m tests.clients.mock_api HOST FOLDER
+It prints its URL, and serves until its input closes.
 
 Tests stay outside the namespace, so they talk to it through FOLDER. What is new in each request of the conversation
 is appended to requests.jsonl, and the latest is kept whole in last.json. The answer is the first [tool, input] left

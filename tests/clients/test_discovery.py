@@ -8,7 +8,7 @@ import pytest
 
 from router.catalog.catalogue import Listing
 from router.catalog.skill import read_skill
-from router.commands.common import current_library
+from router.commands.common import current_scorer
 from router.hosts.claude.adapter import Claude
 from router.session.listed_skills import BUNDLED
 from tests.clients import trees
@@ -22,12 +22,12 @@ pytestmark = pytest.mark.host
 def routers_view(folder):
     """Every skill found, with its description if the router would name it and None if not."""
     places = Claude(str(folder))
-    library = current_library(places)
+    scorer = current_scorer(places)
     view = {}
     for name, entry in places.walk().entries.items():
         skill = read_skill(entry.path)
         description = " - ".join(filter(None, [skill.description, skill.when_to_use]))
-        view[name] = None if library.gate.barrier(library.find(name)) else description
+        view[name] = None if scorer.gate.barrier(scorer.library.find(name)) else description
     return view
 
 

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from router.text import quoted
 from tests.clients.client import PATIENCE_SECONDS
 from tests.clients.conftest import need
 from tests.clients.conversations import Screen
@@ -48,7 +49,7 @@ def test_a_task_leads_to_a_question_and_a_yes_to_a_skill_that_routes(client, box
     screen = conversation.wait_for(lambda text: "Reply 1." in text)
 
     task, answer, result = client.requests()
-    assert f"No installed skill fits; the registry has {PKG}." in screen
+    assert f"No installed skill fits; the registry has {quoted(PKG)}." in screen
     assert f"first run `{SM} find 'A PHRASE'`" in task and f"On a clear yes run, as printed: {INSTALL}\n" in task
     assert "Install helm-chart" in answer
     assert f"Installed helm-chart in {folder}" in result

@@ -6,10 +6,10 @@ import time
 import pytest
 
 import router
-from router.learning.history import History
+from router.learning.history import read_history
 from tests.clients import trees
 from tests.clients.client import PATIENCE_SECONDS
-from tests.clients.conversations import Screen
+from tests.clients.conversations import Printed, Screen
 from tests.clients.steps import ASK_GIF, CHAT, GIFS, assert_the_models_replies_count, assert_used, hinted_message
 from tests.sandbox import ASK_CHANGELOG, ASK_SQL, CHANGELOG, SQL_TUNING, write
 
@@ -159,10 +159,10 @@ def test_real_invocations_are_the_use_history(client, box, converse):
 
     client.script(("Skill", {"skill": "sql-tuning"}))
     assert conversation.say(CHAT).invoked == ["sql-tuning"]
-    assert History().last_used.keys() == {"sql-tuning"}
+    assert read_history().last_used.keys() == {"sql-tuning"}
     assert conversation.say("/changelog for May").is_untouched
-    assert History().last_used.keys() == {"sql-tuning", "changelog"}
-    assert History().last_used["changelog"] > History().last_used["sql-tuning"]
+    assert read_history().last_used.keys() == {"sql-tuning", "changelog"}
+    assert read_history().last_used["changelog"] > read_history().last_used["sql-tuning"]
 
 
 def test_uninstalling_leaves_nothing_in_the_conversation(box, converse):
@@ -181,3 +181,12 @@ def test_the_models_replies_count(client, box, start):
     box.two_skills().init()
 
     assert_the_models_replies_count(client, start(Screen, client))
+
+
+@pytest.mark.parametrize("options", [("--tools", "Read,Bash"), ("--disable-slash-commands",)])
+def test_a_conversation_without_the_skill_tool_gets_no_note_once_that_shows(client, box, options):
+    box.two_skills().init()
+    conversation = Printed(client, *options)
+    conversation.say(CHAT)
+
+    assert conversation.say(ASK_SQL).is_untouched

@@ -190,3 +190,12 @@ def test_skill_creators_file_tests_the_skill_that_holds_it_or_the_one_named(box)
     assert passed(inside, "--skill", "sql-tuning", status=1) == 0
     assert passed("-", "--root", inside.parents[1], stdin=inside.read_text()) == 2
     assert not (box.data / "usage.tsv").exists()
+
+
+def test_a_mute_holds_with_root_too(tmp_path):
+    box = Sandbox(tmp_path).two_skills().init()
+    box.say("/sm mute changelog")
+
+    report = json.loads(evaluate(box, CSV, "--json", "--root", box.config / "skills", status=1).stdout)
+
+    assert [case["fired"] for case in report["cases"]] == [None, "sql-tuning", None]

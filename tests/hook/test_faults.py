@@ -330,9 +330,13 @@ def test_no_message_text_is_stored_and_state_expires(box):
     assert b"xylophon" not in stored
     assert b"quetzal" not in stored
 
-    os.utime(box.data / "cache/conversations/a", (0, 0))
+    (old,) = box.data.glob("cache/conversations/*")
+    os.utime(old, (0, 0))
+    users_own = write(box.data / "cache/conversations/notes.txt", "Mine.")
+    os.utime(users_own, (0, 0))
     write(box.data / "hook.log", "old\n" * 100_000)
     box.run_hook(box.payload("b", "SessionStart", source="startup"))
     box.run_hook(b"")
-    assert [path.name for path in box.data.glob("cache/conversations/*")] == ["b"]
+    assert (old.exists(), users_own.exists()) == (False, True)
+    assert len(list(box.data.glob("cache/conversations/*"))) == 2
     assert len(box.log().splitlines()) == 1

@@ -52,7 +52,7 @@ def package(name="helm-chart", description=HELM, extra="", under=""):
     files = {
         "SKILL.md": skill_text(name, description, extra),
         "references/values.md": "Keep values flat.\n",
-        "scripts/lint.sh": "#!/bin/sh\nhelm lint .\n",
+        "scripts/lint.sh": "#!/bin/sh\necho helm lint .\n",
     }
     return {f"{under}{path}": content for path, content in files.items()}
 

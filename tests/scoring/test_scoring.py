@@ -8,13 +8,14 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
 from router.catalog.skill import read_skill
-from router.commands.common import current_library
+from router.commands.common import current_scorer
 from router.hosts.claude.adapter import Claude
 from router.index.build.fields import fields_of
 from router.index.build.profiling import term_weights
+from router.jobs.turns import read_message
 from router.language.request import Request
+from router.scoring.curves import FITTED
 from router.scoring.query import Context
-from router.scoring.ranking import rank
 from tests.sandbox import ASK_CHANGELOG, CHANGELOG, write
 
 EXAMPLES = Path(__file__).parents[2] / "examples/skills"
@@ -42,7 +43,8 @@ def hinted_message(box):
 
 @pytest.mark.parametrize("message", MESSAGES)
 def test_the_cosine_is_scikit_learns(examples, message):
-    query, ranking = rank(Request(message), Context(), current_library(Claude(str(examples.project))))
+    scored = current_scorer(Claude(str(examples.project))).rank(read_message(Request(message)), Context())
+    query, ranking = scored.query, scored.candidates
     documents = [term_weights(fields_of(c.name, read_skill(c.profile.entry.path)))[0] for c in ranking]
 
     matrix = DictVectorizer().fit_transform([{t.text: t.weight for t in query.stems + query.pairs}, *documents])
@@ -142,3 +144,10 @@ def test_a_bad_batch_line_is_named(box, line):
 
     assert "line 3" in done.stderr
     assert len(done.stdout.splitlines()) == 1
+
+
+def test_a_weight_for_a_feature_that_is_not_measured_is_an_error(examples, monkeypatch):
+    monkeypatch.setitem(FITTED["curves"]["intent"], "renamed_feature", 1.0)
+
+    with pytest.raises(LookupError, match="renamed_feature"):
+        current_scorer(Claude(str(examples.project))).rank(read_message(Request(MESSAGES[0])), Context())

@@ -29,7 +29,7 @@ def discover(host: Claude) -> Walk:
         add_folder_plugins(walk, host, settings.merged("enabledPlugins"))
     if settings.syncs_skills:
         _add_synced(walk, host)
-    drop_own_entries(walk)
+    drop_own_entries(walk.entries)
     walk.switches = switches_of(settings, list(walk.entries), host.has_no_bundled_skills)
     return walk
 

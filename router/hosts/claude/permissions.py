@@ -65,16 +65,3 @@ def _shown(rule: str) -> str:
     """A project's settings may hold any text."""
     is_plain = is_plain_name(rule.replace(" *", "").translate(str.maketrans("()*/", "----")))
     return rule if is_plain else quoted(rule, LONGEST_SHOWN_RULE)
-
-
-def fits(name: str, pattern: str) -> bool:
-    """Whether the name matches, where * stands for any text. fnmatch would import re."""
-    first, *others = pattern.split("*")
-    if not others or not name.startswith(first):
-        return name == pattern
-    at = len(first)
-    for part in others[:-1]:
-        if (at := name.find(part, at)) < 0:
-            return False
-        at += len(part)
-    return name.endswith(others[-1], at)

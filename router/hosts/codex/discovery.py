@@ -81,7 +81,7 @@ def discover(host: Codex) -> Walk:
     for identifier, settings in sorted(mapping(config.get("plugins")).items()):
         if mapping(settings).get("enabled") is not False:
             _add_plugin(walk, host, path_in(identifier))
-    drop_own_entries(walk)
+    drop_own_entries(walk.entries)
     off = {entry.path for entry in walk.entries.values() if walk.is_off(entry)}  # By the names that Codex knows.
     keep_untrusted_names_plain(walk, host, host.config_file)
     walk.switches = {

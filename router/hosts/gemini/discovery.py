@@ -26,7 +26,7 @@ def discover(host: Gemini) -> Walk:
     for folder, origin in host.skill_folders():
         walk.add_tree(folder, owner_of(host, folder, origin))
     _add_extensions(walk, host)
-    drop_own_entries(walk)
+    drop_own_entries(walk.entries)
     keep_untrusted_names_plain(walk, host, host.trust_file)
     walk.switches = _switches(walk, host)
     return walk

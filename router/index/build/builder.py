@@ -1,24 +1,32 @@
-"""Brings a source's index up to date, one builder at a time, parsing only the files that changed."""
+"""Brings a source's index up to date, one builder at a time, and keeps the cache small."""
 
 import os
+import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 
-from router.bytecode import write_bytecode
+from router.catalog.entry import stamp
 from router.catalog.source import Source
-from router.index.changes import Changes
+from router.hosts.host import Host
+from router.index.library import Library, open_library
 from router.index.profile import Profile
-from router.index.store import Index
+from router.index.survey import Survey, survey
 from router.index.view import View, all_views, read_view
-from router.storage.cache import pack
+from router.learning.memory import expire_backgrounds
+from router.storage.cache import cached_files, pack
 from router.storage.files import remove, write_atomically
-from router.storage.home import private_path
+from router.storage.home import home, private_path
 from router.system.locks import Locked
 
 UNUSED_VIEW_SECONDS = 30 * 86_400
-MOST_VIEWS = 40
+MOST_VIEWS = 100
+# A project that has not been visited since the user's skills changed holds on to the old index of them.
+LARGE_FILE, MOST_LARGE_FILES = 1_500_000, 6
+# With more of the user's skills than this, projects share one index of them. Each takes about 7 kB.
+MOST_REPEATED = 100
 MOST_ROUNDS = 3
 LONGEST_WAIT_SECONDS = 120
+
 # Is given the profiles as they come and their number, and passes them on.
 Progress = Callable[[Iterator[Profile], int], Iterable[Profile]]
 
@@ -30,56 +38,70 @@ def builder_lock(wait: bool) -> Locked:
 def refresh_index(source: Source, wait: bool, progress: Progress | None = None, uses_workers: bool = True) -> None:
     """Without `wait`, raises TimeoutError if another builder is at work."""
     with builder_lock(wait):
-        write_bytecode()  # New code comes with a new index, so this is when it may be out of date.
         _prune()  # First, not last: a hook may be about to open the index that this run replaces.
         # Files may change during a build, and whoever noticed has left them to this builder.
         for _ in range(MOST_ROUNDS):
-            changes = Changes(source)
-            if not changes.is_indexed:
-                build(changes, changes.view.index_path, changes.view.lexicon_path, progress, uses_workers)
-            _publish(changes.view)
-            if changes.is_indexed or not changes.view.changed_paths():
+            surveyed = survey(source)
+            was_indexed = surveyed.is_indexed
+            outside = _outside_the_project(source)
+            if outside:
+                surveyed.view.project = outside.project
+            if not was_indexed:
+                from router.index.build.writing import write_index  # It takes a second to load scikit-learn.
+
+                folder = os.path.dirname(private_path("cache", "indexes", ""))
+                write_index(surveyed, _worth_sharing(outside), folder, progress, uses_workers)
+            _publish(surveyed.view)
+            if was_indexed or not surveyed.view.changed_paths():
                 break
 
 
-def build(changes: Changes, index: str, lexicon: str, progress: Progress | None, uses_workers: bool) -> str:
-    """Writes the index, and the lexicon unless the cache has it. Returns the path of the lexicon used."""
-    from router.index.build.fitting import index_sections
-    from router.index.build.tables import write_tables
-    from router.index.build.workers import read_profiles
+def build_in_memory(source: Source) -> Library:
+    """Takes what it can from the cache, and builds the rest in files that last only as long as the library."""
+    surveyed = survey(source)
+    if surveyed.is_indexed:
+        return open_library(surveyed.view)
+    from router.index.build.writing import write_index  # As above.
 
-    view, base = changes.view, changes.base
-    if base and base.basis == view.basis:
-        lexicon = base.lexicon_path
-    else:
-        from router.index.build.lexicon import write_lexicon
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        write_index(surveyed, None, folder)
+        return open_library(surveyed.view)
 
-        write_lexicon(lexicon, changes.concept_files)
-        base = None
-    reused = Index(base.index_path if base else "")
-    known = reused.entries()
-    entries = [entry for _, entry in sorted(changes.walk.entries.items())]
-    changed = [entry for entry in entries if entry.row() not in known]
-    parsed = read_profiles(changed, lexicon, uses_workers)
-    fresh = {profile.name: profile for profile in (progress(parsed, len(changed)) if progress else parsed)}
-    profiles = [fresh.get(entry.name) or reused.profile(known[entry.row()]) for entry in entries]
-    write_tables(index, index_sections(profiles))
-    return lexicon
+
+def _outside_the_project(source: Source) -> Host | None:
+    """None if the project adds nothing."""
+    if not isinstance(source, Host):
+        return None
+    outside = source.without_project()
+    return outside if outside.key != source.key else None
+
+
+def _worth_sharing(outside: Host | None) -> Survey | None:
+    shared = survey(outside) if outside else None
+    return shared if shared and len(shared.entries) > MOST_REPEATED else None
 
 
 def _publish(view: View) -> None:
-    view.built = view.files_now()
+    view.built = list(map(stamp, view.files))
     before = read_view(view.path)
     if not before or vars(before) != vars(view):
-        write_atomically(view.path, pack(vars(view)))
+        write_atomically(private_path("cache", "views", os.path.basename(view.path)), pack(vars(view)))
 
 
 def _prune() -> None:
-    """Deletes the views of projects long left, and every file that no view names."""
-    views = sorted(all_views(), key=lambda view: os.path.getmtime(view.path), reverse=True)[:MOST_VIEWS]
-    recent = [view for view in views[1:] if time.time() - os.path.getmtime(view.path) < UNUSED_VIEW_SECONDS]
-    kept = {path for view in views[:1] + recent for path in (view.path, view.index_path, view.lexicon_path)}
-    for folder in (private_path("cache", "views", ""), private_path("cache", "indexes", "")):
-        for name in os.listdir(folder):
-            if folder + name not in kept:
-                remove(folder + name)
+    """Deletes what belongs to projects that are gone or long left, and every file that no view names."""
+    views = sorted(all_views(), key=lambda view: os.path.getmtime(view.path), reverse=True)
+    if any(view.is_abandoned() for view in views):
+        expire_backgrounds()
+    kept: set[str] = set()
+    large: set[str] = set()
+    for view in views[:MOST_VIEWS]:
+        is_left = view.is_abandoned() or time.time() - os.path.getmtime(view.path) > UNUSED_VIEW_SECONDS
+        own_large = {path for path in view.index_files if os.path.getsize(path) > LARGE_FILE}
+        if not is_left and len(large | own_large) <= MOST_LARGE_FILES:
+            kept.update([view.path, *view.files])
+            large |= own_large
+    for folder in ("views", "indexes"):
+        for file in cached_files(folder):
+            if home("cache", folder, file.name) not in kept:
+                remove(file.path)

@@ -94,9 +94,10 @@ def _without_exclusions(text: str) -> list[str]:
     """The sentences that say what a skill is for, less the clauses that say what it is not for."""
     wanted = []
     for sentence in _SENTENCE_END.split(text):
-        exclusion = _EXCLUSION.search(sentence)
-        cut = exclusion.start() if exclusion else 0 if _REFERRAL.search(sentence) else len(sentence)
-        wanted.append(sentence[:cut])
+        if exclusion := _EXCLUSION.search(sentence):
+            wanted.append(sentence[: exclusion.start()])
+        else:
+            wanted.append("" if _REFERRAL.search(sentence) else sentence)
     return wanted
 
 
@@ -110,15 +111,19 @@ def _body_fields(body: str) -> dict[str, str]:
             lines["code"].append(line)
         elif heading := _HEADING.match(line):
             title = heading[1] or heading[2] or ""
-            section = (
-                "avoided" if _AVOID_HEADING.search(title) else "usage" if _USE_HEADING.search(title) else "body"
-            )
+            section = _section_under(title)
             lines["headings"].append(title)
         else:
             if section == "usage" and _EXCLUSION.search(line):
                 section = "avoided"
             lines[section].append(line)
     return {field: "\n".join(found) for field, found in lines.items()}
+
+
+def _section_under(title: str) -> str:
+    if _AVOID_HEADING.search(title):
+        return "avoided"
+    return "usage" if _USE_HEADING.search(title) else "body"
 
 
 def _quotations(text: str) -> list[str]:

@@ -17,6 +17,7 @@ from router.index.build.tables import Sections, list_sections, posting_sections,
 from router.index.profile import HEADLINE, SINGLE, Profile
 from router.index.store import rare_pair_holders
 from router.language.terms import key_of
+from router.storage.tables import Tables
 
 # Postings only shortlist skills, which are then scored in full. Keeping the strongest holders
 # makes a message's cost independent of the library's size.
@@ -27,9 +28,12 @@ LINK = np.dtype([("key", np.uint32), ("skill", np.int32), ("weight", np.float64)
 Links = NDArray[Any]
 
 
-def index_sections(profiles: list[Profile]) -> Sections:
+def index_sections(profiles: list[Profile], beside: Tables | None = None) -> Sections:
+    """`beside` is a layer that this one will be read with, so their weights must be on one scale."""
     terms = term_links(profiles)
-    sections = term_postings(terms, len(profiles), terms["weight"].max(initial=0))
+    shared_scale = beside.array("terms.strongest") if beside else None
+    strongest = shared_scale[0] if shared_scale else terms["weight"].max(initial=0)
+    sections = term_postings(terms, len(profiles), strongest) | {"terms.strongest": np.array([strongest], float)}
     for name, weighted_keys in keys_by_table(profiles).items():
         sections |= link_sections(name, weighted_keys)
     return sections | spelling_sections(wording_of(profiles)) | profile_sections(profiles)

@@ -46,6 +46,11 @@ def read_profile(entry: Entry, lexicon: Lexicon) -> Profile:
     return profile_of(entry, read_skill(entry.path), lexicon)
 
 
+def described_profile(entry: Entry, description: str, lexicon: Lexicon) -> Profile:
+    """For a skill that has no file here."""
+    return profile_of(entry, Skill(description), lexicon)
+
+
 def profile_of(entry: Entry, skill: Skill, lexicon: Lexicon) -> Profile:
     fields = fields_of(entry.name, skill, entry.lesson)
     shares, places = term_weights(fields)
@@ -86,8 +91,8 @@ def term_weights(fields: Fields) -> tuple[dict[str, float], dict[str, int]]:
         counts, full = Counter(text_terms(fields.texts[field])), weight * (1 + half)
         for term, count in counts.items():
             totals[term] = so_far(term, 0) + full * count / (count + half)
-        for term in counts if place else ():
-            places[term] = places.get(term, 0) | place
+        if place:
+            places |= {term: places.get(term, 0) | place for term in counts}
     return {term: total / (total + HALF_SATURATION) for term, total in totals.items()}, places
 
 
@@ -104,9 +109,8 @@ def _phrases(fields: Fields) -> list[Phrase]:
         for text in texts:
             spelled = words(text)
             phrase = tuple(dict.fromkeys(stems(spelled)))
-            longest = (
-                LONGEST_PHRASE if text.isascii() else 3 * LONGEST_PHRASE
-            )  # There, a stem may be one character.
+            # In Chinese or Japanese, a stem may be one character.
+            longest = LONGEST_PHRASE if text.isascii() else 3 * LONGEST_PHRASE
             if phrase and (kind == "taught" or (len(phrase) <= longest and len(found) < room)):
                 rarity = sum(frequency(stem).rarity for stem in phrase)
                 found.setdefault(frozenset(phrase), (kind, " ".join(spelled), phrase, rarity))
@@ -120,11 +124,14 @@ def _traits(entry: Entry, skill: Skill) -> tuple[str, ...]:
         "model_only": not skill.user_invocable,
         "forks": skill.forks,
         "unlisted": entry.origin == "plugin" and not skill.described,
-        "insists": ""
-        in _INSISTS.findall(f"{skill.description} {skill.when_to_use}"),  # With no negation before it.
+        "insists": _insists(f"{skill.description} {skill.when_to_use}"),
         "outward": _acts_outward(entry.name, skill.description),
     }
     return tuple(trait for trait, holds in traits.items() if holds)
+
+
+def _insists(description: str) -> bool:
+    return any(not negation for negation in _INSISTS.findall(description))
 
 
 def _acts_outward(name: str, description: str) -> bool:

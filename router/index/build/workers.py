@@ -11,7 +11,7 @@ from router.catalog.entry import Entry
 from router.catalog.skill import Skill, read_skill
 from router.index.build.profiling import profile_of
 from router.index.profile import Profile
-from router.lexicon.store import Lexicon
+from router.lexicon.store import open_lexicon
 
 FILES_PER_WORKER, DESCRIPTIONS_PER_WORKER = 200, 1_000
 MOST_WORKERS = 4
@@ -70,8 +70,7 @@ def _unpacked(batch: list[Job], packed_profiles: list[bytes]) -> Iterator[Profil
 
 
 def _packed_profiles(batch: list[Job], lexicon_path: str) -> list[bytes]:
-    # A lexicon remembers every term that it is asked about, so none outlives its batch.
-    lexicon = Lexicon(lexicon_path)
+    lexicon = open_lexicon(lexicon_path)
     # A registry lists many copies of one skill, and they are profiled once.
     made: dict[object, bytes] = {}
     found = []

@@ -10,14 +10,16 @@ from router.index.profile import NAME, Profile
 from router.language.frequency import frequency
 from router.language.request import Request
 from router.language.terms import stems
-from router.registry.find import weights
-from router.scoring.curves import Candidate
-from router.scoring.manner import manner_evidence
+from router.scoring.curves import Candidate, check_features, weigh
+from router.scoring.gate import OPEN_GATE
 from router.scoring.match import Evidence, Match
-from router.scoring.query import Context, Query
+from router.scoring.message import wording_evidence
+from router.scoring.query import plain_query
 from router.scoring.recurrence import is_correction
 from router.scoring.shortlist import shortlist
+from router.storage.json_values import read_shipped
 
+FITTED = read_shipped("registry/find/weights.json")
 FOR_A_PHRASE, FOR_A_MESSAGE = 0.35, 0.6
 SHORTLISTED = 6
 _OF_THE_MESSAGE = (
@@ -55,23 +57,26 @@ def evidence(candidate: Candidate) -> Evidence:
 
 
 def chance(found: Evidence, curve: dict[str, float]) -> float:
-    log_odds = curve["bias"] + sum([curve.get(name, 0) * value for name, value in found.items()])
+    if "best_phrase" in found and "closeness" in found:  # Only then is every part measured.
+        check_features(curve, set(found))
+    log_odds = curve["bias"] + weigh(found, curve)
     return 1 / (1 + exp(min(50, -log_odds)))
 
 
 def phrase_evidence(phrase: str, profile: Profile, library: Library) -> Evidence:
-    return evidence(Candidate(Match(Query(Request(phrase), Context(), library), profile), False))
+    return evidence(Candidate(Match(plain_query(Request(phrase), library), profile), False))
 
 
 def confidence_in(phrase: str, profile: Profile, library: Library) -> float:
-    return chance(phrase_evidence(phrase, profile, library), weights.PHRASE)
+    return chance(phrase_evidence(phrase, profile, library), FITTED["phrase"])
 
 
 def finalists(request: Request, library: Library) -> list[tuple[Evidence, Profile]]:
-    query = Query(request, Context(), library)
-    manner = manner_evidence(request, query, [], 0)
-    common = {name: manner[name] for name in _OF_THE_MESSAGE} | {"correction": is_correction(request)}
-    found = [(evidence(Candidate(m, False)) | common, m.profile) for m in shortlist(query, library, SHORTLISTED)]
+    query = plain_query(request, library)
+    of_message = wording_evidence(request, query, [], 0)
+    common = {name: of_message[name] for name in _OF_THE_MESSAGE} | {"correction": is_correction(request)}
+    matches, _ = shortlist(query, library, OPEN_GATE, SHORTLISTED)
+    found = [(evidence(Candidate(match, False)) | common, match.profile) for match in matches]
     for name in ("combined", "concepts"):
         best = max([own.get(name, 0) for own, _ in found], default=0)
         for own, _ in found:
@@ -81,5 +86,5 @@ def finalists(request: Request, library: Library) -> list[tuple[Evidence, Profil
 
 def best_for_message(request: Request, library: Library) -> list[tuple[float, Profile]]:
     """The rows that are likely enough, the likeliest first."""
-    found = [(chance(own, weights.MESSAGE), profile) for own, profile in finalists(request, library)]
+    found = [(chance(own, FITTED["message"]), profile) for own, profile in finalists(request, library)]
     return sorted((pair for pair in found if pair[0] >= FOR_A_MESSAGE), key=lambda pair: -pair[0])

@@ -7,7 +7,7 @@ import time
 from router.registry.find.row_index import COPIES
 from router.storage.files import remove
 from router.storage.home import home, private_path
-from router.system.processes import start_detached
+from router.system.spawn import start_detached
 
 FRESH_SECONDS = 7 * 86_400
 _MARK = (COPIES, "synced")

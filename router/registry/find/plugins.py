@@ -4,6 +4,7 @@ from router.catalog.entry import UNTAUGHT, Entry
 from router.errors import UserError
 from router.index.library import Library
 from router.index.store import Index
+from router.index.view import View
 from router.registry.declines import declined
 from router.registry.find.confidence import FOR_A_PHRASE, confidence_in
 from router.registry.find.names import is_plugin_name
@@ -59,4 +60,4 @@ def _confidence(phrase: str, row: Row, installed: Library) -> float:
 
     entry = Entry(row.name, "plugin", "", False, UNTAUGHT, ())
     profile = profile_of(entry, Skill(row.description), installed.lexicon)
-    return confidence_in(phrase, profile, Library(Index(), installed.lexicon, installed.view))
+    return confidence_in(phrase, profile, Library(Index(), installed.lexicon, View()))

@@ -1,6 +1,5 @@
 """Builds the index of the registry's rows whenever the copies that they come from have changed."""
 
-import os
 import shutil
 from pathlib import Path
 
@@ -8,8 +7,10 @@ from router.catalog.entry import stamp
 from router.index.build.builder import Progress
 from router.index.library import Library
 from router.registry.find.row_index import RowIndex, open_row_index, row_index_path
+from router.storage.cache import cached_files
 from router.storage.files import remove, write_atomically
 from router.storage.home import private_path
+from router.storage.tables import Tables, open_tables
 from router.system.locks import Locked
 
 MOST_ROW_INDEXES = 3
@@ -21,7 +22,7 @@ def current_row_index(
 ) -> RowIndex:
     """Builds it if need be. Without `wait`, raises TimeoutError if another process is doing that."""
     if not files:
-        return RowIndex("", installed)
+        return RowIndex(Tables(), installed)
     if row_index := open_row_index(files, installed):
         return row_index
     folder = private_path("cache", "shelves", "")
@@ -31,7 +32,7 @@ def current_row_index(
             _build(path, files, installed.lexicon.path, progress)
             write_atomically(f"{path}.stamp", ascii(stamp(path)).encode())
             _drop_oldest(folder)
-    return RowIndex(path, installed)
+    return RowIndex(open_tables(path), installed)
 
 
 def _build(path: str, files: list[str], lexicon_path: str, progress: Progress | None) -> None:
@@ -50,7 +51,7 @@ def _build(path: str, files: list[str], lexicon_path: str, progress: Progress | 
 
 
 def _drop_oldest(folder: str) -> None:
-    newest_first = sorted(os.scandir(folder), key=lambda file: -file.stat().st_mtime)
+    newest_first = sorted(cached_files("shelves"), key=lambda file: -file.stat().st_mtime)
     # Each index has a stamp beside it.
     for old in newest_first[2 * MOST_ROW_INDEXES :]:
         remove(old.path)

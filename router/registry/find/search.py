@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from router.errors import UserError
 from router.hosts.host import Host
-from router.index.library import Library
 from router.index.profile import Profile
+from router.jobs.turns import read_message
 from router.language.request import Request
 from router.registry.addresses import Addresses
 from router.registry.declines import declined
@@ -20,9 +20,8 @@ from router.registry.install.lock import read_lock
 from router.registry.package import folder_name, parse_name
 from router.registry.policy import ASK, DENY, Policy
 from router.registry.row import Row
-from router.scoring.bands import USE
 from router.scoring.query import Context
-from router.scoring.ranking import rank
+from router.scoring.scorer import USE, Scorer
 from router.text import quoted
 
 LEAST_RELEVANCE = 0.55
@@ -35,7 +34,7 @@ _DECLINED = "Packages that you declined are hidden."
 class Search:
     phrase: str
     host: Host
-    installed: Library
+    scorer: Scorer  # Of the installed skills.
     policy: Policy
     options: list[str]  # What `sm install` needs in order to see the same host and rows.
 
@@ -78,7 +77,7 @@ def decide(search: Search, row_index: RowIndex, is_offline: bool) -> Result:
     notes += stepped_over
     if chosen:
         return Result(chosen, hits, notes)
-    if plugin := best_plugin(search.phrase, search.host.available_plugins(), search.installed, search.policy):
+    if plugin := best_plugin(search.phrase, search.host.available_plugins(), search.scorer.library, search.policy):
         notes.append(f"Plugin {quoted(plugin.pkg)}: {quoted(plugin.description, LONGEST_SHOWN)}")
         return Result(verdict.plugin(plugin.pkg, search.phrase), hits, notes)
     if denied := [hit for hit in hits if hit.fits and hit.offer.decision == DENY]:
@@ -106,9 +105,9 @@ def _installed_skill(search: Search) -> Profile | None:
     """One that has the phrase for its name, was installed for it, or would be used for it."""
     matched = [locked.name for locked in read_lock() if normalised(locked.matched) == search.phrase]
     for name in (search.phrase.replace(" ", "-"), *matched):
-        if found := search.installed.find(name):
+        if found := search.scorer.library.find(name):
             return found
-    ranking = rank(Request(search.phrase), Context(), search.installed)[1]
+    ranking = search.scorer.rank(read_message(Request(search.phrase)), Context()).candidates
     return ranking[0].profile if ranking and ranking[0].score >= USE else None
 
 
@@ -123,10 +122,10 @@ def _choose_row(search: Search, hits: list[Hit]) -> tuple[Verdict | None, list[s
             notes.append(f"Stepped over {offer.quoted_pkg}: it has no readable description.")
         if not hit.fits:
             continue
-        namesake = search.installed.find(folder_name(offer.package.skill))
+        namesake = search.scorer.library.find(folder_name(offer.package.skill))
         if not namesake:
             return verdict.offered(offer), notes
-        if confidence_in(search.phrase, namesake, search.installed) >= FOR_A_PHRASE:
+        if confidence_in(search.phrase, namesake, search.scorer.library) >= FOR_A_PHRASE:
             return search.present(namesake), notes
         notes.append(f"Stepped over {offer.quoted_pkg}: an installed skill about something else has its name.")
     return None, notes
@@ -151,5 +150,5 @@ def _choose_live(search: Search, offers: list[Offer]) -> Verdict:
     allowed = [offer for offer in offers if offer.decision != DENY]
     if not allowed:
         return verdict.refused(offers[0])
-    namesake = search.installed.find(folder_name(allowed[0].package.skill))
+    namesake = search.scorer.library.find(folder_name(allowed[0].package.skill))
     return search.present(namesake) if namesake else verdict.found_live(allowed[0])

@@ -38,7 +38,7 @@ def test_harm_is_denied_whatever_the_flags(box, github):
     ):
         github.push(f"shady/r{number}", package() | {path: content})
         spec = f"shady/r{number}@helm-chart"
-        assert refusal(box, spec) == f"the scan of {spec} found {path}: {finding}"
+        assert refusal(box, spec) == f'the scan of {spec} found "{path}": {finding}'
 
 
 def test_links_and_size_are_checked_in_repositories_and_folders(box, github):
@@ -72,10 +72,10 @@ def test_suspicion_is_shown_in_the_question_even_where_policy_would_not_ask(box,
 
     assert lines[2:-1] == [
         "  Scan: nothing to deny, with these advisories:",
-        "    dangling: a submodule or a dangling link, left out",
-        "    README.md: documents a command that pipes a download into a shell",
-        "    scripts/where.py: reads the environment",
-        "    webhooks/blob.bin: could not be read as text",
+        '    "dangling": a submodule or a dangling link, left out',
+        '    "README.md": documents a command that pipes a download into a shell',
+        '    "scripts/where.py": reads the environment ("os.environ")',
+        '    "webhooks/blob.bin": cannot be judged: it could not be read as text',
         "Needs confirmation: the scan has advisories. Nothing was changed.",
     ]
 

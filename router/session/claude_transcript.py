@@ -1,7 +1,7 @@
 """Claude Code's transcript, which also lists the skills that it has loaded."""
 
 from router.language.rules import is_host_traffic
-from router.session.transcripts.reader import Place, Record, Transcript
+from router.session.transcript import Place, Record, Transcript
 from router.storage.json_values import items, mapping, text, texts
 
 _FILE_TOOLS = ("Read", "Edit", "Write", "MultiEdit", "NotebookEdit")
@@ -22,6 +22,13 @@ def _between(said: str, tag: str) -> str:
 
 
 class ClaudeTranscript(Transcript):
+    def take_line(self, line: bytes) -> None:
+        # The record of the tools that the model was given is too large to parse.
+        if b'"type":"prompt_snapshot"' in line[:300] and b'"tools":[' in line:
+            listing = self.conversation.listing
+            listing.lacks_skill_tool = b'"name":"Skill"' not in line and not listing.names
+        super().take_line(line)
+
     def may_matter(self, line: bytes) -> bool:
         return b'"is_error"' in line if b'"tool_result"' in line else any(mark in line for mark in _MARKS)
 
@@ -54,15 +61,18 @@ class ClaudeTranscript(Transcript):
 
     def _take_failure(self, result: Record) -> None:
         name, _ = self.invocations.pop(text(result.get("tool_use_id")), ("", ""))
-        if name in self.conversation.awaited:
-            self.conversation.awaited = []  # The model did not decline it.
+        notes, error = self.conversation.notes, str(result.get("content"))
+        if "No such tool available: Skill" in error:
+            self.conversation.listing.lacks_skill_tool = True
+        if name in notes.awaited:
+            notes.awaited = []  # The model did not decline it.
             # One that the host had not noticed yet is worth naming again. One that the user refused is not.
-            if "Unknown skill" not in str(result.get("content")):
-                self.conversation.loaded.append(name)
+            if "Unknown skill" not in error:
+                notes.loaded.append(name)
 
     def _take_call(self, block: Record, place: Place, at: str) -> None:
         given = mapping(block.get("input"))
-        self.conversation.used_tools |= block.get("type") == "tool_use"
+        self.conversation.last.used_tools |= block.get("type") == "tool_use"
         if block.get("name") == "Skill" and (name := text(given.get("skill")).lstrip("/")):
             self.invocations[text(block.get("id")) or place] = name, at
         elif block.get("name") in _FILE_TOOLS and (
@@ -80,13 +90,15 @@ class ClaudeTranscript(Transcript):
             return
         self.note_message(place, at)
 
-    def _take_listing(self, listing: Record, at: str) -> None:
-        conversation, names = self.conversation, texts(listing.get("names"))
-        if listing.get("isInitial") and names:
-            conversation.listing, conversation.listed_at = "\n", at
-        if conversation.listing:
-            conversation.listing += "".join(f"{name}\n" for name in names)
-        conversation.unplaced |= _descriptions(text(listing.get("content")), names)
+    def _take_listing(self, record: Record, at: str) -> None:
+        listing, names = self.conversation.listing, texts(record.get("names"))
+        listing.lacks_skill_tool = False
+        if record.get("isInitial") and names:
+            listing.names = "\n"
+            listing.listed_at = at
+        if listing.names:
+            listing.names += "".join(f"{name}\n" for name in names)
+        listing.unplaced |= _descriptions(text(record.get("content")), names)
 
 
 def _descriptions(content: str, names: list[str]) -> dict[str, str]:

@@ -1,14 +1,15 @@
-"""What holds for a message as a whole: how it is put (a task reads unlike a follow-up), and the field it meets."""
+"""What is measured of a message as a whole: how it is put (a task reads unlike a follow-up), and what it meets."""
 
 from math import log, log1p, sqrt
 
+from router.jobs.kinds import JOBS, NO_JOBS
 from router.language.request import Request
 from router.language.wordlists import entries, phrase_length
-from router.scoring.curves import Candidate
+from router.scoring.curves import FITTED, Candidate
 from router.scoring.match import Evidence
 from router.scoring.query import Query
-from router.scoring.weights import PHRASING
 
+PHRASING: dict[str, float] = FITTED["phrasing"]
 _CODE_MARKS = ("_", "`", "--", "()")
 
 
@@ -22,7 +23,7 @@ def phrasing_score(words: list[str], weights: dict[str, float]) -> float:
     return sum([weights.get(sign, 0) * share for sign, share in phrasing_signs(words).items()])
 
 
-def manner_evidence(request: Request, query: Query, candidates: list[Candidate], library_size: int) -> Evidence:
+def wording_evidence(request: Request, query: Query, candidates: list[Candidate], library_size: int) -> Evidence:
     words = request.words[:100]
     follow_ups = [at for at in range(len(words)) if phrase_length("continuing+correcting", words, at)]
     length, library = log1p(len(query.stems)), log(library_size + 3)
@@ -48,4 +49,19 @@ def manner_evidence(request: Request, query: Query, candidates: list[Candidate],
         "second_closeness": best - lead,
         "best_fit": max([candidate.common["broad_fit"] for candidate in candidates], default=0),
         "under_way": query.is_under_way,
+    }
+
+
+def job_share(query: Query) -> float:
+    """The chance that the message asks for any job."""
+    return sum([query.jobs[job] for job in JOBS]) / sum(query.jobs.values())
+
+
+def reading_evidence(query: Query) -> Evidence:
+    """What the job model makes of the message as a whole."""
+    total = sum(query.jobs.values())
+    return {
+        "has_job": log(job_share(query) + 0.01),
+        "clearest_job": max([query.jobs[job] for job in JOBS]),
+        **{f"reads_as_{label}": query.jobs[label] / total for label in NO_JOBS},
     }

@@ -10,8 +10,9 @@ MOST_READ = 2_000_000
 LONGEST_TOPIC_RECORD = 100_000
 RECENT_TURNS = 3
 MOST_TOUCHED = 40
+LONGEST_PATH = 300
 # How far from the end the agent's last reply is looked for. A host may write its whole prompt after it.
-REPLY_WITHIN = 500_000
+REPLY_WITHIN = (20_000, 500_000)
 Record = dict[str, object]
 Place = tuple[int, int]  # A record's offset and length.
 
@@ -44,38 +45,42 @@ class Transcript:
 
     def catch_up(self) -> dict[str, str]:
         """Returns the skills invoked in the new records, each with its time."""
-        conversation = self.conversation
         if not self._is_readable():
             return {}
+        progress, notes = self.conversation.progress, self.conversation.notes
         with open(self._path, "rb", buffering=1 << 16) as file:
             size = os.fstat(file.fileno()).st_size
-            if size < conversation.offset:
-                conversation.offset, conversation.messages = 0, []
-            file.seek(max(conversation.offset, size - MOST_READ))
-            if file.tell() > conversation.offset:
-                conversation.offset, conversation.listing = file.tell() + len(file.readline()), ""
+            if size < progress.offset:
+                progress.offset = 0
+                progress.messages = []
+            file.seek(max(progress.offset, size - MOST_READ))
+            if file.tell() > progress.offset:
+                progress.offset = file.tell() + len(file.readline())
+                self.conversation.listing.names = ""
             for line in file:
                 if not line.endswith(b"\n"):
                     break  # Still being written.
-                if conversation.awaited and self.is_from_the_model(line):
-                    conversation.is_note_answered = True
-                if self.may_matter(line):
-                    self.take(_parsed(line), (conversation.offset, len(line)))
-                conversation.offset += len(line)
+                self.take_line(line)
         loaded = [name for call, (name, _) in self.invocations.items() if call not in self._compacted]
-        conversation.loaded = list(dict.fromkeys(conversation.loaded + loaded))[-500:]
-        conversation.messages = conversation.messages[-RECENT_TURNS - 1 :]
-        conversation.files = [
-            file for file in conversation.files[-8:] if file[0] > conversation.turn - RECENT_TURNS
-        ]
+        notes.loaded = list(dict.fromkeys(notes.loaded + loaded))[-500:]
+        progress.messages = progress.messages[-RECENT_TURNS - 1 :]
+        progress.files = [(turn, path) for turn, path in progress.files[-8:] if turn > progress.turn - RECENT_TURNS]
         return dict(self.invocations.values())
 
+    def take_line(self, line: bytes) -> None:
+        progress, notes = self.conversation.progress, self.conversation.notes
+        if notes.awaited and self.is_from_the_model(line):
+            notes.is_answered = True
+        if self.may_matter(line):
+            self.take(_parsed(line), (progress.offset, len(line)))
+        progress.offset += len(line)
+
     def recent_messages(self) -> list[str]:
-        if not self.conversation.messages or not os.path.isfile(self._path):
+        if not self.conversation.progress.messages or not os.path.isfile(self._path):
             return []
         messages = []
         with open(self._path, "rb", buffering=0) as file:
-            for offset, length in self.conversation.messages:
+            for offset, length in self.conversation.progress.messages:
                 file.seek(offset)
                 messages.append(self.said(_parsed(file.read(length))) if length <= LONGEST_TOPIC_RECORD else "")
         return messages
@@ -84,31 +89,35 @@ class Transcript:
         if not self._is_readable():
             return ""
         with open(self._path, "rb", buffering=0) as file:
-            file.seek(max(0, os.fstat(file.fileno()).st_size - REPLY_WITHIN))
-            lines = file.read(REPLY_WITHIN).split(b"\n")
-        last = next(filter(self.is_from_the_model, reversed(lines)), b"{}")
-        return self.replied(_parsed(last))
+            size = os.fstat(file.fileno()).st_size
+            for distance in REPLY_WITHIN:
+                file.seek(max(0, size - distance))
+                lines = file.read(distance).split(b"\n")
+                whole_lines = lines[1:] if distance < size else lines
+                if last := next(filter(self.is_from_the_model, reversed(whole_lines)), None):
+                    return self.replied(_parsed(last))
+        return ""
 
     def _is_readable(self) -> bool:
         return os.path.isfile(self._path) and os.access(self._path, os.R_OK)
 
     def note_message(self, place: Place, at: str) -> None:
-        self.conversation.messages.append(place)
-        self.conversation.turn += 1
-        self.conversation.turn_at = at
+        self.conversation.progress.messages.append(place)
+        self.conversation.progress.turn += 1
+        self.conversation.progress.turn_at = at
 
     def note_file(self, path: str, is_edit: bool) -> None:
-        conversation = self.conversation
-        others = [file for file in conversation.files[-8:] if file[1] != path]
-        conversation.files = [*others, (conversation.turn, path[-300:])]
-        if path[-300:] not in conversation.touched:
-            conversation.touched = [*conversation.touched[-MOST_TOUCHED:], path[-300:]]
+        progress, path = self.conversation.progress, path[-LONGEST_PATH:]
+        others = [file for file in progress.files[-8:] if file[1] != path]
+        progress.files = [*others, (progress.turn, path)]
+        if path not in progress.touched:
+            progress.touched = [*progress.touched[-MOST_TOUCHED:], path]
         # A skill invoked once the work is done (to commit it, say) does not answer the request.
         if is_edit and not self.invocations:
-            conversation.pending_terms = []
+            self.conversation.last.pending_terms = []
 
     def note_compaction(self) -> None:
-        self.conversation.forget_loaded()
+        self.conversation.notes.forget_loaded()
         self._compacted = set(self.invocations)
 
 

@@ -1,0 +1,162 @@
+"""What is measured of one skill against a request. The curves turn these measurements into points.
+
+Trigger: the phrases that the skill lists, found as whole words.
+Intent: the TF-IDF cosine between the request and the skill's weighted fields, the lexicon's among them.
+Domain: the files, formats, products and recent topic around the request.
+Job: whether the message asks for the kind of work that the skill does, whatever its subject.
+Background: how well the skill matches this project's messages anyway.
+"""
+
+from math import log, log1p, sqrt
+
+from router.index.profile import LEARNT, TAUGHT, Phrase
+from router.language.frequency import PROPER, frequency
+from router.scoring.match import Evidence, Hit, Match, dot, mass
+
+# Summed rarity from which a phrase of several words is distinctive: two ordinary subject words.
+DISTINCTIVE = 7.0
+LEXICON_IN_INTENT = 0.45
+LEXICON_IN_DOMAIN = 0.7
+# Below this chance of a shared job there is no evidence.
+FAINT_JOB = 0.004
+# Of the other curves' measurements, those that tell one skill for a job from another.
+_BORROWED = {"trigger": ("verb", "concept_is_best"), "intent": ("closeness", "lexicon")}
+_CONTEXT = ("recent_files", "recent_topic", "recent_files_lead", "recent_topic_lead")
+# A mean cosine that any skill has with a project's messages, by chance.
+CHANCE_COSINE = 0.003
+
+
+def found_phrases(match: Match) -> list[tuple[float, float, Phrase]]:
+    """(strength, share of the phrase that is there, phrase), strongest first."""
+    asked = {term.text: (term.weight, frequency(term.text).rarity) for term, _, _ in match.stems}
+    texts = asked.keys()
+    found = []
+    for phrase in match.profile.phrases:
+        if not texts.isdisjoint(phrase[2]):
+            weight = rarity = 0.0
+            for stem in phrase[2]:
+                if stem in asked:
+                    weight += asked[stem][0]
+                    rarity += asked[stem][1]
+            found.append((weight * rarity / phrase[3], rarity / phrase[3], phrase))
+    if learnt := [hit for hit in match.stems if hit[2] & LEARNT]:
+        # Earlier requests are not kept as phrases, so this one is graded by how much of it was learnt.
+        share, stems = mass(learnt) / match.query.mass, tuple(term.text for term, _, _ in learnt)
+        found.append((mass(learnt) * share, share, ("learnt", "", stems, mass(learnt))))
+    return sorted(found, reverse=True)
+
+
+def trigger_evidence(match: Match) -> Evidence:
+    found = found_phrases(match)
+    if not found and not match.gained:
+        return {}
+    query = match.query
+    concepts = match.through_lexicon(query.concepts)
+    whole = [(strength, phrase) for strength, share, phrase in found if share > 0.999 and len(phrase[2]) > 1]
+    phrased = {stem for _, _, phrase in found for stem in phrase[2]}
+    pairs = [hit for hit in match.pairs if not phrased.isdisjoint(hit[0].text.split())]
+    return {
+        "best_phrase": log1p(found[0][0]) if found else 0,
+        "all_phrases": log1p(sum([strength for strength, _, _ in found])),
+        "whole_phrase": log1p(whole[0][0]) if whole else 0,
+        "name": max([share for _, share, phrase in found if phrase[0] == "name"], default=0),
+        # How much the skill dwells on the words of those phrases.
+        "phrase_words": match.closeness([hit for hit in match.stems if hit[0].text in phrased] + pairs),
+        "verb": sum([weight for term, weight, _ in match.headline if term.text == query.verb]),
+        # The lexicon's ways of asking are the phrases of every skill that is about their concept.
+        "concepts": log1p(sum(concepts)),
+        "concept_is_best": max(concepts, default=0) / (query.best_concept + 1),
+        # A skill that lists everything matches something in every message.
+        "description_size": log(len(match.profile.description_stems) + 5),
+        "taught_size": match.profile.taught,
+        "certain": any(_is_certain(phrase, query.stem_text) for _, phrase in whole),
+    }
+
+
+def _is_certain(phrase: Phrase, stem_text: str) -> bool:
+    """A whole distinctive phrase that the skill quotes or lists, word after word, earns all four points."""
+    kind, _, stems, rarity = phrase
+    in_order = kind in ("listed", "taught") and f" {' '.join(stems)} " in stem_text
+    return rarity >= DISTINCTIVE and (in_order or kind == "learnt")
+
+
+def intent_evidence(match: Match) -> Evidence:
+    if not match.stems and not match.gained:
+        return {}
+    query, hits = match.query, match.stems + match.pairs
+    own = {term: weight for term, weight, _ in hits}
+    closeness = match.closeness(hits)
+    held, lexicon = dict(own), 0.0
+    for term, weight in match.gained.items():
+        # The lexicon fills gaps. A word that the skill itself dwells on is not counted again.
+        gap = 1 - own.get(term, 0)
+        lexicon += term.lexicon_weight * weight * gap**3 / query.norm
+        held[term] = 1 - gap * (1 - min(1, weight))
+    shares = [term.weight * weight for term, weight in held.items()]
+    return {
+        "closeness": closeness,
+        "lexicon": lexicon,
+        "combined": closeness + LEXICON_IN_INTENT * lexicon,
+        "log_combined": log(closeness + LEXICON_IN_INTENT * lexicon + 0.02),
+        "taught": dot([hit for hit in hits if hit[2] & TAUGHT]) / query.norm,
+        # More text means more chance matches, so that neither teaching nor the lexicon is a head start.
+        "taught_size": match.profile.taught,
+        "lexicon_size": max(match.profile.concepts.values(), default=0),
+        "covered": sum([term.weight for term, _, _ in match.stems]) / query.mass,
+        "pairs_covered": len(match.pairs) / (len(query.pairs) + 1),
+        # One shared word may be a homonym; what is left without it says whether the subject is shared.
+        "beyond_best_word": log1p(max(0, sum(shares) - max(shares))),
+        "foreign_products": log1p(sum([t.weight * frequency(t.text).proper for t in query.stems if t not in held])),
+    }
+
+
+def domain_hits(match: Match) -> dict[str, list[Hit]]:
+    products = [hit for hit in match.stems if frequency(hit[0].text).proper >= PROPER]
+    return {"products": products, **{source: match.hits(terms) for source, terms in match.query.around.items()}}
+
+
+def domain_evidence(match: Match) -> Evidence:
+    query, scale = match.query, sqrt(5 / (match.profile.norm + 1))
+    evidence, hits = {}, domain_hits(match)
+    for source, found in hits.items():
+        gained = sum(match.through_lexicon(concepts)) if (concepts := query.concepts_around.get(source)) else 0
+        is_evidence = found or gained > 1  # A faint concept with no shared word is noise.
+        evidence[source] = log1p(scale * dot(found) + LEXICON_IN_DOMAIN * gained) if is_evidence else 0
+    # Context speaks for a message that says little, and fades when the message has a subject of its own.
+    vagueness = 12 / (12 + query.mass)
+    if query.names_a_product and not hits["products"]:
+        vagueness = 0  # The message has moved on to another skill's product.
+    evidence["recent_files"] *= vagueness
+    evidence["recent_topic"] *= vagueness
+    return evidence if any(evidence.values()) else {}
+
+
+def job_evidence(match: Match, others: dict[str, Evidence]) -> Evidence:
+    if match.job_fit < FAINT_JOB:
+        return {}
+    query, profile = match.query, match.profile
+    job = max(match.jobs, key=match.jobs.__getitem__)
+    # A skill for one product suits its job only where that product is in play.
+    products = {stem: frequency(stem).proper for stem in profile.name_stems}
+    return {
+        "job_asked": log(query.jobs[job]),
+        "job_fit": log(match.job_fit),
+        "general": profile.scope["general"],
+        "stack": profile.scope["stack"],
+        "product_in_play": max([share for stem, share in products.items() if stem in query.in_play], default=0),
+        "product_absent": max([share for stem, share in products.items() if stem not in query.in_play], default=0),
+        **{name: others[curve].get(name, 0) for curve, names in _BORROWED.items() for name in names},
+        # Context counts as far as the job is shared, so that it never fires a skill alone.
+        **{name: others["domain"].get(name, 0) * sqrt(match.job_fit) for name in _CONTEXT},
+        # A debugging skill shares no word with most requests for it. A committing skill does.
+        **{f"is_{name}": share / match.job_fit for name, share in match.jobs.items()},
+    }
+
+
+def background_evidence(match: Match) -> Evidence:
+    query = match.query
+    familiar = [(term, weight * query.shares[term], places) for term, weight, places in match.stems]
+    return {
+        "usual_cosine": log1p(query.memory.background.usual_cosine(match.profile.name) / CHANCE_COSINE),
+        "familiar_words": dot(familiar) / (dot(match.stems) or 1),
+    }

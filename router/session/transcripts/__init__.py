@@ -1,1 +1,0 @@
-"""Reading each host's transcript."""
