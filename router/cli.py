@@ -22,6 +22,7 @@ SECTIONS = {
         "off": "Stop routing, in every host.",
         "match": "Show what the hook would do with a message, and why.",
         "teach": "Give skills example messages.",
+        "serve": "Answer hook events as an MCP server, as the plugin does.",
         "forget": "Clear the terms learnt from use.",
     },
     "Your skills": {

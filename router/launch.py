@@ -11,6 +11,8 @@ if __name__ == "__main__":
     sys.path += sys.argv[1].split(os.pathsep)
     if sys.argv[2] == "refresh":
         from router.hook.refresh import main
+    elif sys.argv[2] == "serve":
+        from router.hook.server import main
     else:
         from router.hook.main import main
     main(sys.argv[3:])

@@ -36,7 +36,7 @@ def answer(event: Event, host_name: str, discovers: bool, stopwatch: Stopwatch) 
 def _on_prompt(event: Event, host: Agent, discovers: bool, stopwatch: Stopwatch) -> Reply:
     typed = host.prompt_of(event)
     command, _ = first_word(typed)
-    is_control = command in ("/sm", f"{host.sigil}sm", "/skill")
+    is_control = command in ("/sm", f"{host.sigil}sm", "/skill", "/skill-matcher:sm", "/skill-matcher:skill")
     if not command or is_host_traffic(typed) or event.get("source") == "loop_wakeup":
         return Reply()
     if not is_control and not block.is_on(host):

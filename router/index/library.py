@@ -1,11 +1,12 @@
 """The skills that exist right now: an index, less what has gone, plus what it does not hold yet."""
 
-from router.catalog.entry import Entry, stamp
+from router.catalog.entry import Entry, Stamp, stamp
 from router.index.profile import Profile
 from router.index.store import Index, open_index
 from router.index.view import View
 from router.language.terms import key_of
 from router.lexicon.store import Lexicon, open_lexicon
+from router.storage.cache import Memo
 from router.storage.tables import Tables
 
 
@@ -78,5 +79,16 @@ class Library:
 
 def open_library(view: View) -> Library:
     """Empty if the view names no index."""
-    lexicon = open_lexicon(view.lexicon_file) if view.lexicon_file else Lexicon(Tables())
-    return Library(open_index(view.index_files), lexicon, view)
+    if not view.lexicon_file:
+        return Library(Index(), Lexicon(Tables()), view)
+    index, lexicon = _OPENED[tuple((path, stamp(path)) for path in view.files)]
+    return Library(index, lexicon, view)
+
+
+def _open(stamped: tuple[tuple[str, Stamp], ...]) -> tuple[Index, Lexicon]:
+    lexicon_file, *index_files = [path for path, _ in stamped]
+    return open_index(index_files), open_lexicon(lexicon_file)
+
+
+# A resident process keeps what it has looked up, for as long as the files stay the same.
+_OPENED = Memo(_open, 1)

@@ -1,0 +1,108 @@
+"""`sm serve`: the same answers as the command hook, from a process that nothing ends."""
+
+import os
+import shutil
+import threading
+
+import pytest
+
+from router.hook import events
+from router.hook import server as resident
+from tests.clients.steps import hinted_message
+from tests.records import said
+from tests.sandbox import ASK_CHANGELOG, ASK_SQL, write
+from tests.server import Server
+
+ASK_PHOTOS = "resize and crop these photos"
+
+
+@pytest.fixture
+def server(box):
+    with Server(box.two_skills().init()) as running:
+        yield running
+
+
+def test_the_model_sees_no_tool(server):
+    assert server.greeting["protocolVersion"] == "2025-06-18"
+    assert server.ask("tools/list")["result"] == {"tools": []}
+
+
+def test_it_answers_as_the_command_hook_does(box, server):
+    for prompt in (ASK_CHANGELOG, f"{ASK_SQL} \ud83d", "thanks", "/sm why", "/sm the indexes", "/sm mute nothing"):
+        assert server.say(prompt, "served").raw == box.say(prompt, "hooked").raw
+        for session in ("served", "hooked"):
+            box.record(session, said(prompt))
+    assert box.log() == ""
+
+
+def test_a_prompt_that_both_get_is_answered_once(box, server):
+    event = box.payload(prompt=ASK_CHANGELOG)
+
+    assert (server.hook(event).skill, box.run_hook(event).skill) == ("changelog", None)
+
+
+@pytest.mark.parametrize("field", [{"skill": "changelog"}, {"tool_input": '{"skill": "changelog"}'}])
+def test_an_invocation_arrives_as_text(box, server, field):
+    server.hook(box.payload("one", "PostToolUse", tool_name="Skill", agent_id="", **field))
+
+    assert server.say(ASK_CHANGELOG, "one").skill is None
+
+
+def test_it_notices_changed_skills_settings_and_data(box, server):
+    assert server.say(ASK_PHOTOS).skill is None
+    box.skill("photos", "Resize and crop photos.")
+    assert server.say(ASK_PHOTOS).skill == "photos"
+    box.settle()
+    shutil.rmtree(box.config / "skills/photos")
+    assert server.say(ASK_PHOTOS).skill is None
+
+    box.say("/sm mute changelog")
+    assert server.say(ASK_CHANGELOG).skill is None
+    box.sm("off")
+    assert server.say(ASK_SQL).skill is None
+    box.sm("on")
+    assert server.say(ASK_SQL).skill == "sql-tuning"
+
+
+def test_an_unattended_run_is_known_by_its_entry_point(box):
+    with Server(box.two_skills().init(), CLAUDE_CODE_ENTRYPOINT="sdk-cli") as server:
+        hinted = hinted_message(box)
+        assert (server.say(hinted).skill, box.say(hinted).skill) == (None, "changelog")
+
+
+def test_no_input_ends_it(server):
+    for line in (b"{", b"\xff\xfe", b"[]", b"7", b"[" * 100_000, b'{"id": {}, "method": 1}', b"x" * 33_000_000):
+        server.send(line)
+        assert "error" in server.receive()
+    assert server.ask("resources/list")["error"]["code"] == -32601
+    assert "error" in server.ask("tools/call", name="other")
+    for arguments in (None, {}, {"prompt": 7, "session_id": [], "cwd": "\0", "tool_input": "{"}):
+        assert server.hook(arguments).raw == {}
+
+    assert server.say(ASK_CHANGELOG).skill == "changelog"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not let a mapped file be cut short")
+def test_a_cache_that_is_cut_short_while_it_is_mapped_does_not_end_it(box, server):
+    assert server.say(ASK_CHANGELOG).skill == "changelog"
+    for path in box.data.glob("cache/indexes/*"):
+        write(path, b"")
+
+    assert server.say(ASK_SQL).skill == "sql-tuning"
+
+
+def test_a_message_that_takes_too_long_is_let_through_and_the_next_is_routed(monkeypatch):
+    release = threading.Event()
+
+    def answer(event, *_):
+        if event["prompt"] == "stuck":
+            release.wait()
+        return event["prompt"]
+
+    monkeypatch.setattr(events, "answer", answer)
+    monkeypatch.setattr(resident, "ANSWER_SECONDS", 1)
+    running = resident.Server("claude", discovers=False)
+
+    assert running.answer({"prompt": "stuck"}) == ""
+    release.set()
+    assert running.answer({"prompt": "next"}) == "next"
