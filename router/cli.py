@@ -23,6 +23,8 @@ SECTIONS = {
         "match": "Show what the hook would do with a message, and why.",
         "teach": "Give skills example messages.",
         "serve": "Answer hook events as an MCP server, as the plugin does.",
+        "mute": "Never name these skills, or list those that are muted.",
+        "unmute": "Let muted skills be named again.",
         "forget": "Clear the terms learnt from use.",
     },
     "Your skills": {

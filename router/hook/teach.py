@@ -13,7 +13,7 @@ from router.text import count
 TOKENS_PER_SKILL = 300
 
 
-def start_teaching(turn: Turn) -> Reply:
+def start_teaching(turn: Turn, names: list[str] | None = None, project: bool = False) -> Reply:
     waiting = len(untaught(list(filter(Trust(turn.host).may_show, turn.library.entries()))))
     if not waiting:
         return Reply(answer=untaught_line(0))

@@ -5,6 +5,8 @@ from bisect import bisect_left
 
 from router.catalog.entry import Entry, bare_name
 from router.jobs.kinds import Chances
+from router.language.frequency import frequency
+from router.language.terms import key_of, words
 
 # Bits that say where a term stands, and whether it is a single stem.
 BODY, NAME, DESCRIPTION, TAUGHT, LEARNT, SINGLE = 0, 1, 2, 4, 8, 128
@@ -12,6 +14,8 @@ HEADLINE = NAME | DESCRIPTION | TAUGHT | LEARNT
 # Weights are stored as bytes, this one meaning 1.
 FULL_WEIGHT = 255
 STACK_SHARE, NARROW_SHARE = 0.4, 0.05
+# A message is like a near miss if they share this much of their words, by rarity.
+LIKE_A_NEAR_MISS = 0.5
 
 # Its kind, its text, its stems, and their summed rarity.
 Phrase = tuple[str, str, tuple[str, ...], float]
@@ -38,6 +42,7 @@ class Profile:
         self.scope: Chances = parts["scope"]
         self.taught: float = parts["taught"]  # From 0, untaught, to 1 with a full set of examples.
         self.wording: str = parts["wording"]  # The words that a typo may stand for.
+        self.near_misses: list[Phrase] = parts.get("near_misses", [])  # Messages that it was taught to leave.
         self._description_stems: str | frozenset[str] = parts["description_stems"]
 
     # These two are unpacked on first use: a builder holds every profile and needs neither.
@@ -72,6 +77,26 @@ class Profile:
         """The ways a person may write this skill's name."""
         return [name.lower() for name in (self.name, bare_name(self.name), self.alias) if name]
 
+    def near_miss_like(self, stems: list[str], written: str) -> str:
+        """The near miss that a message is like, and nearer to than to any example; or ""."""
+        asked = set(stems)
+        near = [(_likeness(asked, miss), miss) for miss in self.near_misses if not asked.isdisjoint(miss[2])]
+        for likeness, (_, text, miss_stems, _) in sorted(near, reverse=True):
+            if likeness < LIKE_A_NEAR_MISS:
+                break
+            if text == " ".join(words(written)):
+                return text
+            # A near miss shares the skill's subject, as every right request does. Only its other words tell.
+            is_told_apart = not all(map(self._is_described_by, asked.intersection(miss_stems)))
+            examples = (phrase for phrase in self.phrases if phrase[0] == "taught")
+            if is_told_apart and all(_likeness(asked, example) < likeness for example in examples):
+                return text
+        return ""
+
+    def _is_described_by(self, stem: str) -> bool:
+        at = self.find(key_of(stem))
+        return at >= 0 and bool(self.places[at] & (NAME | DESCRIPTION))
+
     def is_copy_of(self, other: "Profile") -> bool:
         """The same skill under another name, perhaps a version apart."""
         own, others = self.description_stems, other.description_stems
@@ -82,3 +107,9 @@ class Profile:
     def is_twin_of(self, other: "Profile") -> bool:
         """A copy that differs in name only by its prefix: `pdf` and `plugin:pdf`."""
         return bare_name(self.name) == bare_name(other.name) and self.is_copy_of(other)
+
+
+def _likeness(asked: set[str], phrase: Phrase) -> float:
+    """Dice's coefficient, with each stem weighed by its rarity."""
+    shared = sum([frequency(stem).rarity for stem in phrase[2] if stem in asked])
+    return 2 * shared / (sum([frequency(stem).rarity for stem in asked]) + phrase[3])

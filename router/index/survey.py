@@ -7,8 +7,10 @@ from router.catalog.entry import UNTAUGHT, Entry
 from router.catalog.source import Source
 from router.catalog.walk import Walk
 from router.errors import UserError
-from router.index.view import MOST_CHECKED_FILES, View, all_views, view_path
+from router.hosts.host import Host
+from router.index.view import MOST_CHECKED_FILES, View, all_views, view_key, view_path
 from router.learning import lessons
+from router.learning.team import read_team
 from router.settings import read_settings
 from router.storage.home import home
 
@@ -40,7 +42,9 @@ def survey(source: Source) -> Survey:
 
     view = View()
     _read_users_files(view, entries)
-    view.path = view_path(source.key)
+    if isinstance(source, Host) and view_key(source) != source.key:
+        _read_teams_files(view, source, walk)
+    view.path = view_path(view_key(source))
     view.switches = walk.switches
     view.basis = _digest([*map(walk.watch, own_concepts), *code_versions])
     view.digest = _digest((view.basis, [entry.row() for entry in entries]))
@@ -78,6 +82,14 @@ def _read_users_files(view: View, entries: list[Entry]) -> None:
     if taught:
         for entry in entries:
             entry.lesson = taught.get(lessons.source_of(entry), UNTAUGHT)
+
+
+def _read_teams_files(view: View, host: Host, walk: Walk) -> None:
+    team = read_team(host, walk)
+    view.project = host.project
+    view.is_team_trusted = team.is_trusted
+    view.team_muted = team.muted
+    view.problems += team.problems
 
 
 def _digest(value: object) -> str:

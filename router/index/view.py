@@ -4,8 +4,13 @@ import os
 from zlib import crc32
 
 from router.catalog.entry import Stamp, stamp
+from router.hosts.host import Host
 from router.storage.cache import cached_files, read_cached
 from router.storage.home import home
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from router.catalog.source import Source
 
 # Up to this many skills, every file is checked on every message. Past it, a detached process does that.
 MOST_CHECKED_FILES = 300
@@ -24,7 +29,9 @@ class View:
         self.watched: dict[str, Stamp] = {}
         self.switches: dict[str, list[str]] = {}
         self.learns = False
-        self.problems: list[str] = []  # With the user's own files in $SM_HOME.
+        self.is_team_trusted = False  # Whether it holds lessons or mutes that only the project's trust lets in.
+        self.team_muted: list[str] = []
+        self.problems: list[str] = []  # With the user's files in $SM_HOME, and the team's.
 
     @property
     def files(self) -> list[str]:
@@ -40,6 +47,13 @@ class View:
 
     def changed_paths(self) -> list[str]:
         return [path for path, seen in self.watched.items() if stamp(path) != seen]
+
+
+def view_key(source: "Source") -> str:
+    """A project with a team's folder has a view of its own, for each launch folder, since trust goes by that."""
+    if isinstance(source, Host) and source.project_folders and os.path.isdir(f"{source.checkout}/.skill-matcher"):
+        return f"{source.key}\nteam\n{source.project}"
+    return source.key
 
 
 def view_path(source_key: str) -> str:

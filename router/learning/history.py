@@ -31,13 +31,51 @@ class History:
     def update(self, uses: dict[str, str] | None = None, mute: str = "", unmute: str = "") -> None:
         with data_lock():
             self.read()
-            self.key = self.key or os.urandom(32).hex()
             for name, at in (uses or {}).items():
                 self.last_used[name] = max(at, self.last_used.get(name, ""))
             self.muted = (self.muted | {mute}) - {unmute, ""}
-            write_document(
-                FILE, FORMAT, {"key": self.key, "last_used": self.last_used, "muted": sorted(self.muted)}
-            )
+            self._write()
+
+    def change_mutes(self, add: list[str], remove: list[str]) -> None:
+        with data_lock():
+            self.read()
+            self.muted = self.muted.union(add).difference(remove)
+            self._write()
+
+    def _write(self) -> None:
+        self.key = self.key or os.urandom(32).hex()
+        write_document(FILE, FORMAT, {"key": self.key, "last_used": self.last_used, "muted": sorted(self.muted)})
+
+
+class Muted:
+    """Names and patterns."""
+
+    def __init__(self, mutes: set[str] | list[str]) -> None:
+        self._mutes = set(mutes)
+        self._patterns = sorted(filter(is_pattern, mutes))
+
+    def cause(self, name: str) -> str:
+        """The name or the pattern that covers a skill, or ""."""
+        if name in self._mutes:
+            return name
+        return next((pattern for pattern in self._patterns if matches(name, pattern)), "")
+
+
+def is_pattern(text: str) -> bool:
+    return "*" in text or "?" in text or "[" in text
+
+
+def matches(name: str, pattern: str) -> bool:
+    """As a shell's pattern does, in any case."""
+    name, pattern = name.lower(), pattern.lower()
+    core = pattern.strip("*")
+    if is_pattern(core):
+        from fnmatch import fnmatchcase  # It loads re, which the usual patterns spare every message.
+
+        return fnmatchcase(name, pattern)
+    if pattern.startswith("*"):
+        return core in name if pattern.endswith("*") else name.endswith(core)
+    return name.startswith(core) if pattern.endswith("*") else name == core
 
 
 def read_history() -> History:

@@ -2,6 +2,7 @@
 
 from router.catalog.entry import MANUAL_ONLY, strongest_barrier
 from router.index.profile import Profile
+from router.learning.history import Muted
 from router.scoring.reasons import Barrier
 
 TYPE_CHECKING = False
@@ -18,16 +19,20 @@ class Gate:
         switches: dict[str, list[str]],
         muted: set[str],
         in_conversation: "Callable[[Profile], Barrier | None] | None" = None,
+        team_muted: list[str] | None = None,
     ) -> None:
         """`switches` are the source's settings. `in_conversation` knows what the host has not loaded."""
         self._source = source
         self._switches = switches
-        self._muted = muted
+        self._muted = Muted(muted)
+        self._team_muted = Muted(team_muted or [])
         self._in_conversation = in_conversation
 
     def barrier(self, profile: Profile) -> Barrier | None:
-        if profile.name in self._muted:
-            return Barrier("muted", skill=profile.name)
+        if mute := self._muted.cause(profile.name):
+            return Barrier("muted", skill=mute)
+        if mute := self._team_muted.cause(profile.name):
+            return Barrier("muted_by_team", skill=mute)
         if "unreadable" in profile.traits:
             return Barrier("unreadable", cause=profile.problem)
         setting = self._source.barrier(profile.entry, profile.alias, self._switches) if self._source else ""
@@ -37,6 +42,9 @@ class Gate:
         if strongest:
             return Barrier("host_setting", cause=strongest)
         return self._in_conversation(profile) if self._in_conversation else None
+
+    def is_muted(self, name: str) -> bool:
+        return bool(self._muted.cause(name) or self._team_muted.cause(name))
 
     def competes(self, profile: Profile) -> bool:
         """A manual-only skill is scored, so that a lesser one does not take its messages."""

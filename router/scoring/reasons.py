@@ -33,6 +33,7 @@ _REASONS = {
 # Each completes "NAME ...", and may have a remedy.
 _BARRIERS = {
     "muted": ("is muted", "/sm unmute {skill} undoes that"),
+    "muted_by_team": ("is muted in this project", "/sm unmute --project {skill} undoes that"),
     "unreadable": ("cannot be read: {cause}", ""),
     "manual_only": ("is manual-only: the model cannot invoke it", ""),
     "host_setting": ("{cause}", ""),

@@ -16,7 +16,7 @@ def personal_scorer(host: Host, library: Library, history: History, conversation
     if isinstance(host, Claude):
         add_fileless(library, conversation.listing)
         unloaded = Unloaded(host, conversation).barrier
-    gate = Gate(host, library.view.switches, history.muted, unloaded)
+    gate = Gate(host, library.view.switches, history.muted, unloaded, library.view.team_muted)
     return Scorer(library, gate, read_memory(history, host.root, library.view.learns))
 
 
