@@ -9,6 +9,7 @@ from typing import Literal, cast
 from router.catalog.catalogue import Broken, Listing, SkillInfo
 from router.errors import UserError
 from router.hosts import host_named
+from router.hosts.host import Host
 from router.hosts.roots import Roots
 from router.hosts.trust import trusted_part
 from router.index.build.builder import build_in_memory
@@ -16,9 +17,10 @@ from router.index.cache import open_after_building
 from router.jobs.turns import read_message
 from router.language.request import Request
 from router.learning.memory import Memory
-from router.scoring.decision import decide
+from router.rules.book import RuleBook, read_rules
 from router.scoring.gate import Gate
 from router.scoring.query import Context
+from router.scoring.ruling import decide_with_rules
 from router.scoring.scorer import Scorer
 
 __all__ = ["Broken", "Catalogue", "Match", "Router", "SkillInfo", "Standing", "UserError"]
@@ -43,8 +45,10 @@ class Catalogue(Listing):
         host: str = "claude",
         project: Path = "",
     ) -> None:
+        self._host: Host | None = None
         if roots is None:
-            source, held_back = trusted_part(host_named(host, os.fspath(project)))
+            self._host = host_named(host, os.fspath(project))
+            source, held_back = trusted_part(self._host)
         else:
             folders = [roots] if isinstance(roots, str | os.PathLike) else roots
             source, held_back = Roots([os.fspath(folder) for folder in folders]), []
@@ -74,16 +78,22 @@ class Match:
 class Router:
     """Scores messages against a catalogue, with the hook's scorer but no history. Threads may share it.
 
+    A host's catalogue brings the user's and the project's rules, as they are now.
     With `cache`, the index is kept in $SM_HOME for the next process. Otherwise nothing is written there.
     """
 
     def __init__(self, catalogue: Catalogue, *, cache: bool = False) -> None:
-
         source = catalogue.as_source()
         with _SCORING:
             # Worker processes would import the embedding program again.
             library = open_after_building(source, uses_workers=False) if cache else build_in_memory(source)
         self._scorer = Scorer(library, Gate(source, library.view.switches, set()), Memory())
+        self._rules = read_rules(catalogue._host, caches=cache) if catalogue._host else RuleBook([])
+
+    @property
+    def rule_problems(self) -> list[str]:
+        """The rules that are skipped, each with its file and line."""
+        return [problem.text for problem in self._rules.problems]
 
     def match(
         self,
@@ -94,10 +104,10 @@ class Router:
         attended: bool = True,
     ) -> Match:
         """The recent files and messages are oldest first. With nobody attending, a hint is withheld."""
-
         context = Context([os.fspath(path) for path in recent_files], list(recent_messages))
         with _SCORING:
-            decision = decide(read_message(Request(message)), context, self._scorer, attended)
+            read = read_message(Request(message))
+            decision = decide_with_rules(message, read, context, self._scorer, self._rules, attended)
         return Match(
             action=cast('Literal["use", "hint", "none"]', decision.action),
             skill=decision.skill,

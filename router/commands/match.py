@@ -6,15 +6,17 @@ from typing import Any
 
 import click
 
-from router.commands.common import current_scorer, host_options, json_option, report
+from router.commands.common import current_scorer, host_options, json_option, report, warn
 from router.errors import UserError
 from router.hosts.host import Host
 from router.hosts.trust import Trust
 from router.jobs.turns import read_message
 from router.language.request import Request
-from router.scoring.decision import Decision, decide
+from router.rules.book import RuleBook, read_rules
+from router.scoring.decision import Decision
 from router.scoring.explain import evidence_lines, points_line
 from router.scoring.query import Context
+from router.scoring.ruling import decide_with_rules
 from router.scoring.scorer import Scorer
 
 
@@ -33,19 +35,22 @@ def match(words: tuple[str, ...], batch: bool, host: Host, as_json: bool) -> Non
     if batch and sys.stdin is None:
         raise UserError("--batch reads its messages from standard input, which is closed.")
     scorer = current_scorer(host)
-    if not batch:
-        decision = _decide({"message": " ".join(words)}, scorer)
+    rules = read_rules(host)
+    if batch:
+        for number, line in enumerate(sys.stdin.buffer, 1):
+            if line.strip():
+                report(True, _facts(_decide(_case(line, number), scorer, rules)), [])
+    else:
+        decision = _decide({"message": " ".join(words)}, scorer, rules)
         report(as_json, _facts(decision), _lines(decision, Trust(host)))
-        return
-    for number, line in enumerate(sys.stdin.buffer, 1):
-        if line.strip():
-            report(True, _facts(_decide(_case(line, number), scorer)), [])
+    for problem in rules.problems:
+        warn(problem.text)
 
 
-def _decide(case: dict[str, Any], scorer: Scorer) -> Decision:
-
+def _decide(case: dict[str, Any], scorer: Scorer, rules: RuleBook) -> Decision:
+    text = case["message"]
     context = Context(case.get("recent_files"), case.get("recent_messages"))
-    return decide(read_message(Request(case["message"])), context, scorer)
+    return decide_with_rules(text, read_message(Request(text)), context, scorer, rules)
 
 
 def _case(line: bytes, number: int) -> dict[str, Any]:
@@ -75,10 +80,11 @@ def _facts(decision: Decision) -> dict[str, object]:
 
 
 def _lines(decision: Decision, trust: Trust) -> list[str]:
-
     lines = [decision.notice if decision.skill else f"Silent: {decision.reason}."]
     for place, candidate in enumerate(decision.leaders):
         lines.append(f"  {points_line(candidate.name, candidate.score, candidate.points)}")
+        if candidate.name in decision.rules:
+            lines.append(f"    certain: {decision.rules[candidate.name]}")
         if place < 2 and trust.may_show(candidate.profile.entry):
             lines += evidence_lines(candidate.match, candidate.points)
     return lines

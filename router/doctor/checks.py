@@ -9,6 +9,7 @@ from router.doctor.finding import Finding, named
 from router.doctor.hook import hook_findings
 from router.doctor.packages import damaged, package_findings, recover
 from router.doctor.report import HEADINGS
+from router.doctor.rules import rule_findings
 from router.doctor.skill_files import file_findings
 from router.errors import UserError
 from router.hosts import NAMES
@@ -37,6 +38,7 @@ def all_findings(host: Host, scorer: Scorer, in_hook: bool = False) -> list[Find
     if isinstance(host, Agent):
         findings += hook_findings(host, in_hook)
     findings += _own_files(scorer)
+    findings += rule_findings(host, scorer.library)
     findings += _skills(host, scorer)
 
     kinds = list(HEADINGS)

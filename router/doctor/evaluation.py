@@ -15,8 +15,9 @@ from router.index.library import Library
 from router.index.profile import Profile
 from router.jobs.turns import read_message
 from router.language.request import Request
-from router.scoring.decision import decide
+from router.rules.book import RuleBook, read_rules
 from router.scoring.query import Context
+from router.scoring.ruling import decide_with_rules
 from router.scoring.scorer import Scorer
 from router.text import count, quoted
 
@@ -45,6 +46,7 @@ def run_cases(file: CaseFile, chosen_skill: str, host: Host, scorer: Scorer) -> 
     elif any(case.means_own_skill for case in file.cases):
         own_skill = _skill_tested_by(file, host, library)
 
+    rules = read_rules(host)
     results = []
     for case in file.cases:
         try:
@@ -53,7 +55,7 @@ def run_cases(file: CaseFile, chosen_skill: str, host: Host, scorer: Scorer) -> 
             raise UserError(f"{file.label}, {case.place}: {error}") from error
         if own_skill and case.means_own_skill:
             meant = [own_skill]
-        results.append(_run(case, meant, scorer))
+        results.append(_run(case, meant, scorer, rules))
     return results
 
 
@@ -85,8 +87,8 @@ def _require(given: str, host: Host, library: Library) -> Profile:
     return library.require(name)  # Raises, and suggests names that are near.
 
 
-def _run(case: Case, meant: list[Profile], scorer: Scorer) -> Result:
-    decision = decide(read_message(Request(case.message)), Context(), scorer)
+def _run(case: Case, meant: list[Profile], scorer: Scorer, rules: RuleBook) -> Result:
+    decision = decide_with_rules(case.message, read_message(Request(case.message)), Context(), scorer, rules)
     fired = [pick.profile for pick in decision.picks]
     is_hit = any(_is_among(profile, meant) for profile in fired)
     if not meant:

@@ -11,6 +11,7 @@ HEADINGS = {
     "hook": "The hook",
     "off": "Routing",
     "data": "Your own files",
+    "rules": "Rules",
     "recovered": "Interrupted installs",
     "untrusted": "This project",
     "empty": "Skills",

@@ -18,17 +18,28 @@ _WAY_OUT = (
 
 def conditional_note(decision: Decision, turn: Turn) -> str:
     """Given an order, the model loads anything. Given the description and a way out, it judges well."""
-    first, *others = decision.picks
+    sentences = [_ruled_note(pick.profile, turn) for pick in decision.picks if pick.name in decision.rules]
+    guesses = [pick for pick in decision.picks if pick.name not in decision.rules]
+    if not guesses:
+        return " ".join(sentences)
+    first, *others = guesses
     offers = [("This message may match", first, "if it does the job being asked for")]
     offers += [("A close rival is", rival, "instead if it fits better") for rival in decision.rivals]
     offers += [("Another task in it may match", pick, "too if that is asked for") for pick in others]
-    sentences = []
     for opening, skill, condition in offers:
         sentences.append(f"{opening} the skill named {quoted(skill.name)}.")
         sentences.append(f"{turn.host.how_to_load(skill.profile.entry)} {condition}.")
         if skill.profile.description and turn.may_show(skill.profile):
             sentences.append(f"It describes itself as {quoted(skill.profile.description)}.")
     return " ".join([*sentences, _WAY_OUT])
+
+
+def _ruled_note(profile: Profile, turn: Turn) -> str:
+    """A rule is the user's own choice, so the model is not asked to judge it."""
+    return (
+        f"By a rule of the user's, this message calls for the skill named {quoted(profile.name)}. "
+        f"{turn.host.how_to_load(profile.entry)} before you go on, unless the message says not to."
+    )
 
 
 def forced_note(profile: Profile, turn: Turn) -> str:

@@ -7,10 +7,17 @@ from router.jobs.turns import ONLY_AN_ANSWER, is_short, read_message
 from router.language.offers import accepted_offer
 from router.language.request import Request
 from router.language.rules import is_remark, slash_command
+from router.rules import rule_files
 from router.scoring.reasons import Reason
 from router.session.claude_transcript import ClaudeTranscript
 from router.session.conversation import Conversation, LastMessage
 from router.session.transcript import Transcript
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from router.rules.book import RuleBook
+
+MOST_PROBLEMS_TOLD = 5
 
 
 class Prompt:
@@ -47,11 +54,33 @@ def route(prompt: Prompt) -> Reply:
         conversation.last = LastMessage(prompt.text, Reason("paused"))
         return Reply()
 
+    if not rule_files(prompt.host):
+        return _route(prompt, None)
+    from router.rules.book import read_rules  # Only those who have rules pay for them.
+
+    rules = read_rules(prompt.host, conversation.status.is_trusted)
+    conversation.status.is_trusted = rules.found_trust
+    reply = _route(prompt, rules)
+    problems = rules.untold_problems()
+    if len(problems) > MOST_PROBLEMS_TOLD:
+        problems[MOST_PROBLEMS_TOLD:] = ["more rules have problems; sm doctor lists them."]
+    reply.notices += [f"skill-matcher: {problem}" for problem in problems]
+    return reply
+
+
+def _route(prompt: Prompt, rules: "RuleBook | None") -> Reply:
+    conversation = prompt.conversation
     request = Request(prompt.text)
     last_reply = prompt.transcript.last_reply() if is_short(request) else ""
-    message = read_message(accepted_offer(request, last_reply) or request, last_reply)
+    offer = accepted_offer(request, last_reply)
+    message = read_message(offer or request, last_reply)
+    text = f"{prompt.text}\n{offer.written}" if offer else prompt.text
     command = slash_command(prompt.text)
-    if message.silence not in ("", ONLY_AN_ANSWER) and not command:
+    firings = None
+    is_chat = message.silence not in ("", ONLY_AN_ANSWER) and not command
+    if is_chat and rules:
+        firings = rules.fired_by(text, [])
+    if is_chat and all(firing.rule.is_never for firing in firings or []):
         conversation.last = LastMessage(prompt.text, Reason(message.silence))
         if not is_remark(message.request):
             conversation.corrections.request = "", []
@@ -67,7 +96,9 @@ def route(prompt: Prompt) -> Reply:
         return Reply()
 
     verdicts.settle_note(turn)
-    decision = turn.decide(message, last_reply)
+    if rules and firings is None:
+        firings = rules.fired_by(text, turn.context().files)
+    decision = turn.decide(message, last_reply, firings or [])
     turn.remember(decision, is_remark(message.request) and not decision.skill)
     turn.add_to_background(decision)
     verdicts.leave_out_loaded(turn, decision)

@@ -13,6 +13,10 @@ from router.scoring.scorer import Scorer
 from router.session.conversation import LastMessage, checksum
 from router.storage.log import log_failure
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from router.rules.matching import Firing
+
 
 class Turn:
     def __init__(self, prompt: Prompt, scorer: Scorer, history: History, messages: list[str]) -> None:
@@ -48,8 +52,13 @@ class Turn:
     def context(self, before: int | None = None, reply: str = "") -> Context:
         return Context([path for _, path in self.conversation.progress.files], self.messages[:before], reply)
 
-    def decide(self, message: Message, last_reply: str) -> Decision:
-        return decide(message, self.context(reply=last_reply), self.scorer, self.is_attended)
+    def decide(self, message: Message, last_reply: str, firings: "list[Firing]") -> Decision:
+        context = self.context(reply=last_reply)
+        if not firings:
+            return decide(message, context, self.scorer, self.is_attended)
+        from router.scoring.ruling import decide_under  # Only a message that sets off a rule pays for it.
+
+        return decide_under(firings, message, context, self.scorer, self.is_attended)
 
     def hashed(self, terms: list[str]) -> list[str]:
         """Empty where learning is off. The first time, it makes this install's key."""
@@ -65,6 +74,7 @@ class Turn:
         """Keeps the scores, and the hashed terms in case a skill is invoked or the user corrects the pick."""
         last = self.conversation.last = LastMessage(said or self.prompt.text, decision.reason)
         last.ranking = [(candidate.name, candidate.score, candidate.points) for candidate in decision.ranking]
+        last.ranking += [(name, 0.0, {}) for name in decision.ruled_out]  # No points: they were not scored.
         last.jobs = decision.query.jobs
         last.pending_terms = self.hashed(decision.query.texts)
         corrections = self.conversation.corrections

@@ -6,6 +6,7 @@ from router.language.request import Request
 from router.scoring.explain import evidence_lines, points_line, reading_line
 from router.scoring.match import Match
 from router.scoring.query import Query
+from router.scoring.scorer import CLOSE_CALL
 from router.session.conversation import Standing, checksum
 from router.setup import block
 
@@ -17,13 +18,15 @@ def explain_last(turn: Turn, name: str) -> str:
     lines = [] if block.is_on(turn.host) else ["Skill routing is off, so messages are not scored; /sm on resumes."]
     reason = conversation.last.reason
     lines.append(f"Last decision: {reason}." if reason else "No message has been routed in this conversation yet.")
-    shown = conversation.last.ranking[:SHOWN]
+    ranking = [standing for standing in conversation.last.ranking if standing[2]]
+    shown = ranking[:SHOWN]
     if name:
         profile = turn.library.require(name)
-        own = [standing for standing in conversation.last.ranking if standing[0] == profile.name]
-        lines.append(
-            f"{profile.name} {turn.scorer.gate.barrier(profile) or _fate(own, conversation.last.ranking)}."
-        )
+        own = [standing for standing in ranking if standing[0] == profile.name]
+        if (profile.name, 0.0, {}) in conversation.last.ranking:
+            lines.append(f"{profile.name} was not scored, because of that rule.")
+        else:
+            lines.append(f"{profile.name} {turn.scorer.gate.barrier(profile) or _fate(own, ranking)}.")
         shown = shown[:1] + [standing for standing in own if standing not in shown[:1]]
     query = _last_query(turn)
     if query and shown:
@@ -43,6 +46,8 @@ def _fate(own: list[Standing], ranking: list[Standing]) -> str:
     if own[0] == ranking[0]:
         return "ranked first"
     (_, score, points), (winner, best, best_points) = own[0], ranking[0]
+    if score - best > CLOSE_CALL:
+        return f"ranked after {winner}, which a rule or one of the message's tasks put first"
     if score >= best:
         return f"lost a close call to {winner} on the tiebreaks: proactive, then origin, then recent use"
     weakest = max(points, key=lambda part: best_points[part] - points[part])

@@ -30,6 +30,9 @@ class Decision:
         self.ranking = ranking
         self.picks: list[Candidate] = []  # One for each task. The first leads the ranking.
         self.rivals: list[Candidate] = []  # Of the first pick.
+        self.barred = ""  # The skill that would have led, if the reason tells of one.
+        self.rules: dict[str, Reason] = {}  # The `always` rule behind each pick that has one.
+        self.ruled_out: list[str] = []  # The skills that a `never` rule has barred.
         self.is_forced = False
         self.is_uncovered = False  # A request that no installed skill fits, not even one that is withheld.
 
@@ -70,6 +73,7 @@ class Decision:
 
 
 def decide(message: Message, context: Context, scorer: Scorer, attended: bool = True) -> Decision:
+    """By the scores alone. ruling.py adds the rules that people wrote."""
     whole = scorer.rank(message, context)
     if rule := rule_against(message, scorer.library):
         return Decision(rule, whole.query, whole.candidates)
@@ -81,11 +85,11 @@ def decide(message: Message, context: Context, scorer: Scorer, attended: bool = 
         reason = Reason(outcome_of(ranking[0], attended), skill=ranking[0].name, score=ranking[0].score)
     else:
         reason = Reason("no_candidate" if scorer.library.is_complete else "building")
+    decision = Decision(reason, whole.query, ranking)
     if whole.barred and not picks and reason.code != "building":
         barrier = scorer.gate.barrier(whole.barred)
-        reason = Reason("best_is_barred", skill=whole.barred.name, barrier=barrier, rest=reason)
-
-    decision = Decision(reason, whole.query, ranking)
+        decision.reason = Reason("best_is_barred", skill=whole.barred.name, barrier=barrier, rest=reason)
+        decision.barred = whole.barred.name
     decision.picks = picks
     if picks and picks[0] in whole.candidates:
         rivals = [rival for rival in _rivals(whole.candidates, attended) if rival.name not in names]

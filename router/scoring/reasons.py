@@ -21,6 +21,15 @@ _REASONS = {
     "hint": "{skill} scores {score}, which is 5 or more but under 7",
     "use": "{skill} scores {score}, which is 7 or more",
     "best_is_barred": "{skill} {barrier}; of the rest, {rest}",
+    # The rules that people wrote.
+    "ruled": "{skill} scores {score} by {rule}",
+    "rule_word": "the rule in {place} (a word in the message)",
+    "rule_pattern": "the rule in {place} (a pattern in the message)",
+    "rule_named_file": "the rule in {place} (a file named in the message)",
+    "rule_recent_file": "the rule in {place} (a file touched recently)",
+    "rule_is_barred": "{reason}; the rule in {place} asks for {skill}, which {barrier}",
+    "also_barred": "{reason}; {skill} {barrier}",
+    "and": "{reason}; {other}",
     # In a conversation.
     "loaded": "{reason}, but it is already loaded",
     "paused": "routing is paused in this conversation; /sm on resumes it",
@@ -34,6 +43,7 @@ _REASONS = {
 _BARRIERS = {
     "muted": ("is muted", "/sm unmute {skill} undoes that"),
     "muted_by_team": ("is muted in this project", "/sm unmute --project {skill} undoes that"),
+    "ruled_out": ("is silenced by the rule in {place}", ""),
     "unreadable": ("cannot be read: {cause}", ""),
     "manual_only": ("is manual-only: the model cannot invoke it", ""),
     "host_setting": ("{cause}", ""),

@@ -24,6 +24,7 @@ STORED: dict[str, dict[str, bytes]] = {
     "cache/indexes": {_HASHED: _ANY},
     "cache/reported": {_HASHED: _ANY},
     "cache/reviewed": {_HASHED: _ANY, "known": _ANY},
+    "cache/rules": {_HASHED: _ANY},
     "cache/shelves": {_HASHED: _ANY},
     "cache/views": {_HASHED: _ANY},
     "cache": {"bundled|searches|slow-streak|slow-told": _ANY},

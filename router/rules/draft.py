@@ -1,0 +1,92 @@
+"""A rule as its file is being read, whichever the format."""
+
+from dataclasses import dataclass, field
+
+from router.rules.dialects import from_glob
+from router.rules.matching import Glob, Row
+from router.rules.patterns import prepared
+from router.rules.search import Pattern, Word, folded
+from router.text import quoted
+
+PRIORITIES = ("critical", "high", "medium", "low")
+LONGEST_SHOWN = 60
+
+
+class BadRule(Exception):
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(problem)
+        self.line = line
+
+
+@dataclass
+class Draft:
+    line: int
+    skills: list[str] = field(default_factory=list)
+    is_never: bool = False
+    priority: int = PRIORITIES.index("medium")
+    words: list[Word] = field(default_factory=list)
+    patterns: list[Pattern] = field(default_factory=list)
+    globs: list[Glob] = field(default_factory=list)
+    exclusions: list[Pattern] = field(default_factory=list)
+
+    @property
+    def has_triggers(self) -> bool:
+        return bool(self.words or self.patterns or self.globs)
+
+    def add_word(self, word: str, line: int) -> None:
+        """A star at either end lets the word go on there."""
+        spelling = folded(word.strip("*"))
+        if not spelling:
+            raise BadRule(line, "a word is empty")
+        self.words.append((spelling, not word.startswith("*"), not word.endswith("*")))
+
+    def add_substring(self, text: str, line: int) -> None:
+        """A space at either end is how people keep a short keyword out of longer words."""
+        if not folded(text):
+            raise BadRule(line, "a keyword is empty")
+        self.words.append((folded(text), text[0].isspace(), text[-1].isspace()))
+
+    def add_pattern(self, source: str, line: int, written: str) -> None:
+        self.patterns.append(_prepared(source, line, written))
+
+    def add_glob(self, glob: str, line: int) -> None:
+        if glob.startswith("!"):
+            self.add_exclusion(glob[1:], line)
+        else:
+            self.globs.append((_prepared(from_glob(glob), line, glob), _bare_name(glob)))
+
+    def add_exclusion(self, glob: str, line: int) -> None:
+        self.exclusions.append(_prepared(from_glob(glob), line, glob))
+
+
+def _bare_name(glob: str) -> str | None:
+    """A word is a file's name only by its capitals ("Makefile", "BUILD") or its ending ("justfile")."""
+    name = glob.removeprefix("**/").strip("*")
+    return name if name.isalnum() and (not name.islower() or name.endswith("file")) else None
+
+
+def _prepared(source: str, line: int, written: str) -> Pattern:
+    if not written.strip():
+        raise BadRule(line, "a pattern is empty")
+    try:
+        return prepared(source)
+    except ValueError as error:
+        raise BadRule(line, f"the pattern {shown(written)} {error}") from error
+
+
+def shown(text: str) -> str:
+    return quoted(text, LONGEST_SHOWN)
+
+
+@dataclass
+class Reading:
+    """What a file holds."""
+
+    rows: list[Row] = field(default_factory=list)
+    problems: list[tuple[int, str]] = field(default_factory=list)  # Each with its line.
+    unused_keys: list[str] = field(default_factory=list)
+
+    def add(self, rule: Draft) -> None:
+        triggers = rule.words, rule.patterns, rule.globs, rule.exclusions
+        for skill in rule.skills:
+            self.rows.append((rule.line, skill.removeprefix("/"), rule.is_never, rule.priority, *triggers))
