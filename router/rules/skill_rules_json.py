@@ -32,8 +32,12 @@ def read_skill_rules(source: str) -> Reading:
         if not isinstance(settings, dict):
             reading.problems.append((rule.line, f"{shown(name)} must hold an object. It is skipped"))
             continue
-        if settings.get("priority") in PRIORITIES:
-            rule.priority = PRIORITIES.index(settings["priority"])
+        priority = str(settings.get("priority") or "").strip().lower()
+        if priority in PRIORITIES:
+            rule.priority = PRIORITIES.index(priority)
+        elif priority:
+            unknown = f"priority must be one of {', '.join(PRIORITIES)}. It counts as medium"
+            reading.problems.append((lines["skills", name, "priority"], unknown))
         reading.problems += _add_triggers(rule, settings, lines)
         reading.add(rule)
         unused += _unused_keys(settings)

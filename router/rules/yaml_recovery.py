@@ -8,7 +8,13 @@ from router.storage.yaml_text import BadYaml, OverLimit, read_nodes
 
 MOST_RETRIES = 20
 _HEADING = re.compile(r"\s*(rules|skills|always|never):\s*(#.*)?|---\s*", re.IGNORECASE)
-_NEEDS_QUOTES = re.compile(r"[\[,:-]\s*[*!@]|\\")
+# What a line that cannot be parsed may hold, and the remedy.
+_SLIPS = {
+    r"^ *\t": "indent with spaces, not tabs",
+    "\u00a0": "replace the no-break space with a plain one",
+    "^```": "delete the Markdown fence",
+    r"[\[,:-]\s*[*!@]|\\": "put single quotes round a glob or a pattern",
+}
 
 
 def sound_part(source: str) -> tuple[yaml.Node | None, list[tuple[int, str]]]:
@@ -25,7 +31,7 @@ def _without_bad_rules(lines: list[str]) -> tuple[yaml.Node | None, list[tuple[i
     problems = []
 
     def skip(rule: range, at: int, error: BadYaml) -> None:
-        advice = "; put single quotes round a glob or a pattern" if _NEEDS_QUOTES.search(lines[at]) else ""
+        advice = "".join(f"; {remedy}" for slip, remedy in _SLIPS.items() if re.search(slip, lines[at]))
         problems.append((at + 1, f"it is not valid YAML: {error.problem}{advice}. That rule is skipped"))
         lines[rule.start : rule.stop] = [""] * len(rule)  # The others keep their line numbers.
 

@@ -79,6 +79,9 @@ class _RuledGate(Gate):
                 return Barrier("ruled_out", place=firing.rule.place)
         return self._gate.barrier(profile)
 
+    def is_muted(self, name: str) -> bool:
+        return self._gate.is_muted(name)
+
 
 def _put_first(always: Ruled, decision: Decision) -> None:
     """The scorer's own picks follow, for the message may hold other tasks."""

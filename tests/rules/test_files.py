@@ -31,7 +31,7 @@ def bad_lines(book):
     [
         "- always: a\n  words: [invoice]\n- never: b\n  words: [invoice]",
         "rules:\n- skill: a\n  word: invoice\n- skill: b\n  keywords: bill, invoice\n  never: true",
-        "version: 1\nrules: [{skills: [a], action: always, regex: inv.ice}, {skill: b, mode: Never, word: invoice}]",
+        "version: 1\nrules: [{skills: [a], mode: always, regex: inv.ice}, {skill: b, mode: Never, word: invoice}]",
         "a: [invoice]\nb:\n  never: [invoice]",
         "skills:\n  a:\n    always:\n      words: invoice\n  b:\n    never:\n      pattern: /INVOICE/i",
         'always:\n  a: invoice\nnever:\n  - skill: b\n    patterns: "\\binvoice\\b"',
@@ -127,14 +127,14 @@ def test_slow_patterns_are_given_up_and_the_rest_fire(box):
 def test_skill_rules_json_means_what_it_does_to_its_own_hook(box):
     prompt = {"keywords": ["Zod"], "intentPatterns": ["(", r"(?<verb>add|fix)[^]*?\bAPI\b(?! key)", r"x[\w-.]\-y"]}
     files = {"pathPatterns": ["api/**/*.ts"], "pathExclusions": ["**/*.test.ts"], "contentPatterns": ["router"]}
-    skill = {"enforcement": "block", "priority": "high", "promptTriggers": prompt, "fileTriggers": files}
+    skill = {"enforcement": "block", "priority": "High ", "promptTriggers": prompt, "fileTriggers": files}
     source = json.dumps({"version": "1.0", "skills": {"backend": skill}}, indent="\t")
     path = write(box.config / "skills/skill-rules.json", source)
     book = book_of(box, "")
 
     hits = ["zodiac", "Fix\nthe api", "add一个API吧", "add一个API吧" + " x" * 9000, "x.-y", "see api/v1/a.ts"]
     assert [text for text in [*hits, "add an API key", "api/a.test.ts"] if fired(book, text)] == hits
-    assert book.rules[0].line == 4
+    assert (book.rules[0].line, book.rules[0].priority) == (4, 1)
     assert bad_lines(book) == [source.split("\n").index('\t\t\t\t\t"(",') + 1]
     assert book.unused_keys[str(path)] == ["enforcement", "fileTriggers.contentPatterns"]
 
