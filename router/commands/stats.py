@@ -16,7 +16,7 @@ from router.hosts.host import Host
 @host_options
 @json_option
 def stats(days: int, host: Host, as_json: bool) -> None:
-    """Show what fired, what was then invoked or corrected, what is never used, and the hook's latency.
+    """Show what fired, what was then invoked, declined or corrected, what is never used, and the hook's latency.
 
     Example: sm stats --days 7
     """

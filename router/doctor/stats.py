@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from router.doctor.finding import named
 from router.index.library import Library
@@ -12,12 +12,13 @@ from router.text import count
 
 DEFAULT_DAYS = 30
 MOST_SHOWN = 20
-COLUMNS = ("fired", "invoked", "unprompted", "wrong", "missed")
+COLUMNS = ("fired", "invoked", "declined", "unprompted", "wrong", "missed")
 _COLUMN_OF_EVENT = {
     "use": "fired",
     "hint": "fired",
     "forced": "fired",
     "followed": "invoked",
+    "declined": "declined",
     "called": "unprompted",
     "wrong": "wrong",
     "right": "missed",
@@ -40,6 +41,11 @@ class Stats:
 
     def total(self, column: str) -> int:
         return sum(counts[column] for counts in self.skills.values())
+
+    def about(self, names: list[str]) -> "Stats":
+        """Only these skills. One that nothing is known of gets a row of zeros."""
+        skills = {name: self.skills.get(name, dict.fromkeys(COLUMNS, 0)) for name in names}
+        return replace(self, skills=skills, never_used=[name for name in self.never_used if name in skills])
 
 
 def read_stats(library: Library, days: int = DEFAULT_DAYS) -> Stats:
@@ -70,8 +76,12 @@ def stats_lines(stats: Stats) -> list[str]:
     if latency := stats.latency:
         lines.append(f"The hook took {latency.median:.0f} ms (median); 95 in 100 within {latency.p95:.0f} ms.")
     if fired := stats.total("fired"):
-        share = stats.total("invoked") / fired
-        lines.append(f"A skill fired {count(fired, 'time')}, and the model then invoked it in {share:.0%}.")
+        invoked = stats.total("invoked") / fired
+        declined = stats.total("declined") / fired
+        lines.append(
+            f"A skill fired {count(fired, 'time')}; "
+            f"the model then invoked it in {invoked:.0%}, and declined it in {declined:.0%}."
+        )
     if stats.skills:
         lines += _table(stats.skills)
     if stats.never_used:
@@ -87,7 +97,7 @@ def _table(skills: dict[str, dict[str, int]]) -> list[str]:
         cells = [f"{skills[skill][column]:{len(column)}}" for column in COLUMNS]
         lines.append(f"  {named(skill):{width}}  {'  '.join(cells)}")
     if len(skills) > MOST_SHOWN:
-        lines.append(f"  and {len(skills) - MOST_SHOWN:,} more; --json has them all")
+        lines.append(f"  and {len(skills) - MOST_SHOWN:,} more; sm stats --json has them all")
     return lines
 
 

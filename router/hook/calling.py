@@ -1,6 +1,6 @@
-"""`/skill NAME [ARGS]` and `/sm list`."""
+"""`/skill NAME [ARGS]` and `/sm list`, which read the skills' files."""
 
-from router.catalog.catalogue import Listing
+from router.catalog.catalogue import Listing, SkillInfo
 from router.catalog.entry import shown_name
 from router.catalog.report import listing_lines
 from router.errors import UserError
@@ -33,7 +33,13 @@ def call_skill(line: str, host: Agent) -> tuple[Reply, str]:
     return Reply(f"Calling skill: {shown_name(skill.name)}", note), skill.name
 
 
-def list_skills(host: Agent) -> str:
-    lines = listing_lines(Listing(host, may_show=Trust(host).may_show), width=100, most=MOST_LISTED)
+def list_skills(host: Agent, only: set[str]) -> str:
+    """All of them, if `only` is empty."""
+
+    def is_wanted(skill: SkillInfo) -> bool:
+        return not only or skill.name in only
+
+    listing = Listing(host, is_wanted, may_show=Trust(host).may_show)
+    lines = listing_lines(listing, width=100, most=MOST_LISTED)
     call = "/skill NAME" if host.sigil == "/" else f"{host.sigil}NAME"
     return "\n".join([*lines, f"{call} calls one. {sm_command('list', *host.options)} shows more."])

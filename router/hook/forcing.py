@@ -4,6 +4,7 @@ from router.hook.notes import forced_note
 from router.hook.replies import Reply
 from router.hook.turn import Turn
 from router.hook.verdicts import await_verdict, is_loaded, settle_note
+from router.index.profile import Profile
 from router.jobs.turns import read_message
 from router.language.request import Request
 from router.learning.stats import record
@@ -42,14 +43,7 @@ def force_match(description: str, turn: Turn) -> Reply:
     table = [f"  {points_line(leader.name, leader.score, leader.points)}" for leader in ranking[:3]]
     if best.manual_only:
         remember(Reason("forced_manual_only", skill=best.name))
-        offer = f"type {turn.host.sigil}{best.name} to run it"
-        if "model_only" in best.profile.traits:
-            offer = "nobody can invoke it"
-        return Reply(
-            "\n".join([f"Best match: {best.name}, which is manual-only: {offer}.", *table]),
-            f"The best match, {quoted(best.name)}, is manual-only: only the user can run it, "
-            "and has been told how. Go on with the request without it.",
-        )
+        return _leave_to_the_user(best.profile, table, turn)
 
     decision = Decision(Reason("forced", skill=best.name), scored.query, ranking)
     decision.picks = [best]
@@ -59,3 +53,14 @@ def force_match(description: str, turn: Turn) -> Reply:
         record("forced", best.name)
         await_verdict(turn, decision)
     return Reply("\n".join([decision.notice, *table]), forced_note(best.profile, turn))
+
+
+def _leave_to_the_user(best: Profile, table: list[str], turn: Turn) -> Reply:
+    offer = f"type {turn.host.sigil}{best.name} to run it"
+    if "model_only" in best.traits:
+        offer = "nobody can invoke it"
+    return Reply(
+        "\n".join([f"Best match: {best.name}, which is manual-only: {offer}.", *table]),
+        f"The best match, {quoted(best.name)}, is manual-only: only the user can run it, "
+        "and has been told how. Go on with the request without it.",
+    )

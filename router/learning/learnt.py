@@ -29,6 +29,9 @@ MOST_TERMS, TERMS_AFTER_A_CUT = 5_000, 4_500
 # An invocation, and a correction, which is deliberate.
 USE_VOTES, CORRECTION_VOTES = 1, 3
 
+# For each hashed term, one skill's votes and when they were cast.
+Votes = dict[str, tuple[int, int]]
+
 
 class Learnt:
     def __init__(self, key: str, project: str) -> None:
@@ -99,18 +102,42 @@ class Learnt:
         with data_lock():
             self._lines = _read_lines(self._file)
             for hashed in dict.fromkeys(hashes):
-                rows = [_parsed(line, self._file) for line in self._lines_of(hashed)]
-                kept = {skill: (votes, at) for _, votes, at, skill in rows if now - at < KEPT_SECONDS}
+                kept = {
+                    skill: cast for skill, cast in self._cast_on(hashed).items() if now - cast[1] < KEPT_SECONDS
+                }
                 for skill in skills:
                     total = total_after(kept.get(skill, (0, 0))[0])
                     if total is not None:
                         kept[skill] = max(-MOST_VOTES, min(MOST_VOTES, total)), now
-                start = bisect_left(self._lines, hashed)
-                lines = [f"{hashed}\t{votes}\t{at}\t{skill}" for skill, (votes, at) in kept.items() if votes]
-                self._lines[start : start + len(rows)] = sorted(lines)
+                self._replace(hashed, kept)
             if len(self._lines) > MOST_TERMS:
                 newest = sorted(self._lines, key=lambda line: -_parsed(line, self._file)[2])
                 self._lines = sorted(newest[:TERMS_AFTER_A_CUT])
+            _write_lines(self._file, self._lines)
+
+    def _cast_on(self, hashed: str) -> dict[str, tuple[int, int]]:
+        """Each skill's votes on the term, and when they were cast."""
+        rows = [_parsed(line, self._file) for line in self._lines_of(hashed)]
+        return {skill: (votes, at) for _, votes, at, skill in rows}
+
+    def _replace(self, hashed: str, cast: dict[str, tuple[int, int]]) -> None:
+        start = bisect_left(self._lines, hashed)
+        lines = [f"{hashed}\t{votes}\t{at}\t{skill}" for skill, (votes, at) in cast.items() if votes]
+        self._lines[start : start + len(self._lines_of(hashed))] = sorted(lines)
+
+    def snapshot(self, hashes: list[str], skill: str) -> Votes:
+        """What `restore` needs to take back later votes on these terms."""
+        return {hashed: self._cast_on(hashed).get(skill, (0, 0)) for hashed in hashes}
+
+    def restore(self, snapshots: dict[str, Votes]) -> None:
+        """Puts back each skill's votes, but not on a term that has been forgotten since."""
+        with data_lock():
+            self._lines = _read_lines(self._file)
+            for skill, snapshot in snapshots.items():
+                for hashed, earlier in snapshot.items():
+                    cast = self._cast_on(hashed)
+                    if skill in cast:
+                        self._replace(hashed, {**cast, skill: earlier})
             _write_lines(self._file, self._lines)
 
     def placeholder(self, name: str) -> str:

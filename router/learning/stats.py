@@ -9,6 +9,8 @@ FILE = "usage.tsv"
 # Every line starts with it, so that appending never has to read the file.
 FORMAT = "1"
 LARGEST_FILE = 2_000_000
+# Before an event's name, it takes back the latest such event of that skill.
+RETRACTED = "-"
 
 # When, what happened, the hook's milliseconds (0 if it was no message), and the skill.
 Event = tuple[int, str, float, str]
@@ -27,8 +29,28 @@ def record(event: str, skill: str = "", seconds: float = 0) -> None:
         pass  # A count is not worth a complaint on every message.
 
 
+def retract(event: str, skill: str) -> None:
+    """By a line of its own, because other conversations append to the file without a lock."""
+    record(RETRACTED + event, skill)
+
+
 def read_events(since: float) -> list[Event]:
-    """Oldest first. A line that was cut short, or is of another format, is passed over."""
+    """Oldest first, without those that were retracted."""
+    standing = []
+    retractions: dict[tuple[str, str], int] = {}
+    for at, event, milliseconds, skill in reversed(_read_lines(since)):
+        if event.startswith(RETRACTED):
+            retracted = event.removeprefix(RETRACTED), skill
+            retractions[retracted] = retractions.get(retracted, 0) + 1
+        elif retractions.get((event, skill)):
+            retractions[event, skill] -= 1
+        else:
+            standing.append((at, event, milliseconds, skill))
+    return standing[::-1]
+
+
+def _read_lines(since: float) -> list[Event]:
+    """A line that was cut short, or is of another format, is passed over."""
     events = []
     for path in filter(os.path.isfile, (home(f"{FILE}.1"), home(FILE))):
         with open(path, encoding="utf-8", errors="replace") as file:

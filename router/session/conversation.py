@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from typing import Any
 
     Task = dict[str, Any]  # vars() of a recurrence.Task.
+    Change = tuple[str, dict[str, Any]]  # The kind of a change that can be undone, and vars() of it.
 
 FOLDER = "conversations"
 EXPIRY_SECONDS = 14 * 86_400
 LOCK_SECONDS = 2
 # A second run for the same prompt comes within this time. A message queued mid-turn has that turn's id too.
 REPEAT_SECONDS = 2
+MOST_CHANGES = 10  # That can be undone.
 
 # A skill's name, score, and points by part.
 Standing = tuple[str, float, dict[str, float]]
@@ -91,12 +93,16 @@ class LastMessage:
 
 
 class Corrections:
-    """What `/sm wrong` would be about."""
+    """What `/sm wrong` and `/sm undo` would be about."""
 
     def __init__(self) -> None:
         self.request: tuple[str, list[str]] = ("", [])  # The last real request's pick and hashed terms.
         self.last_pick: tuple[str, list[str]] = ("", [])  # The same, for the last request that had a pick.
         self.counted: list[str] = []  # The skills that have been counted for that request.
+        self.changes: list[Change] = []  # The latest corrections and mutes, oldest first.
+
+    def add_change(self, kind: str, before: "dict[str, Any]") -> None:
+        self.changes = [*self.changes, (kind, before)][-MOST_CHANGES:]
 
 
 class Offers:
@@ -125,9 +131,12 @@ class Conversation:
 
     def is_repeat(self, prompt_id: str, message: str) -> bool:
         """Whether another registration of the hook has just answered this very prompt."""
-        before = self.status.answered
-        now = self.status.answered = prompt_id, checksum(message), time.time()
-        return bool(prompt_id) and before[:2] == now[:2] and now[2] - before[2] < REPEAT_SECONDS
+        last_id, last_checksum, last_at = self.status.answered
+        own_checksum = checksum(message)
+        now = time.time()
+        self.status.answered = prompt_id, own_checksum, now
+        is_same = prompt_id == last_id and own_checksum == last_checksum
+        return bool(prompt_id) and is_same and now - last_at < REPEAT_SECONDS
 
 
 def checksum(text: str) -> int:

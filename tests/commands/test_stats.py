@@ -3,7 +3,7 @@
 import json
 import time
 
-from tests.records import called, said
+from tests.records import called, replied, said
 from tests.sandbox import ASK_CHANGELOG, ASK_SQL, write
 
 
@@ -33,19 +33,39 @@ def test_what_fired_and_what_came_of_it(box):
 
     found = stats(box)
     assert found["skills"] == {
-        "changelog": {"fired": 1, "invoked": 1, "unprompted": 1, "wrong": 0, "missed": 1},
-        "sql-tuning": {"fired": 1, "invoked": 0, "unprompted": 0, "wrong": 1, "missed": 0},
+        "changelog": {"fired": 1, "invoked": 1, "declined": 0, "unprompted": 1, "wrong": 0, "missed": 1},
+        "sql-tuning": {"fired": 1, "invoked": 0, "declined": 0, "unprompted": 0, "wrong": 1, "missed": 0},
     }
     assert (found["messages"], found["fired"], found["never_used"]) == (3, 2, ["kites", "sql-tuning"])
     assert 0 < found["latency_ms"]["median"] <= found["latency_ms"]["p95"]
     assert box.sm("stats").stdout.splitlines()[2:] == [
-        "A skill fired 2 times, and the model then invoked it in 50%.",
-        "              fired  invoked  unprompted  wrong  missed",
-        "  changelog       1        1           1      0       1",
-        "  sql-tuning      1        0           0      1       0",
+        "A skill fired 2 times; the model then invoked it in 50%, and declined it in 0%.",
+        "              fired  invoked  declined  unprompted  wrong  missed",
+        "  changelog       1        1         0           1      0       1",
+        "  sql-tuning      1        0         0           0      1       0",
         "Never used (2): kites, sql-tuning",
     ]
     assert "zeppelin" not in (box.data / "usage.tsv").read_text()
+
+
+def test_declines_are_counted_for_each_skill_and_shown_in_the_conversation(box):
+    box.two_skills().init()
+    for session in "ab":
+        box.say(ASK_CHANGELOG, session)
+        box.record(session, said(ASK_CHANGELOG), replied("Done."))
+        box.say(ASK_SQL, session)
+
+    found = stats(box)
+
+    assert {name: counts["declined"] for name, counts in found["skills"].items()} == {
+        "changelog": 2,
+        "sql-tuning": 0,
+    }
+    assert found["declined"] == 2
+    answer = box.say("/sm stats").answer
+    assert answer == box.sm("stats").stdout.rstrip("\n")
+    assert "declined it in 50%" in answer
+    assert "sql-tuning" not in box.say("/sm stats changelog").answer
 
 
 def test_the_period_the_latency_and_a_damaged_record(box):
@@ -58,4 +78,4 @@ def test_the_period_the_latency_and_a_damaged_record(box):
 
     assert (recent["messages"], recent["latency_ms"], len(recent["skills"])) == (99, {"median": 50, "p95": 95}, 22)
     assert stats(box, "--days", "41")["skills"]["old"]["fired"] == 1
-    assert box.sm("stats").stdout.endswith("  and 2 more; --json has them all\n")
+    assert box.sm("stats").stdout.endswith("  and 2 more; sm stats --json has them all\n")

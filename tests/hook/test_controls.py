@@ -2,8 +2,9 @@
 
 import pytest
 
+from router.hook.checkup import MOST_SKILLS_CHECKED
 from tests.records import said
-from tests.sandbox import ASK_CHANGELOG, CHANGELOG, write
+from tests.sandbox import ASK_CHANGELOG, ASK_SQL, CHANGELOG, write
 
 
 @pytest.fixture
@@ -101,8 +102,85 @@ def test_sm_alone_shows_status_and_help(box):
 
 
 def test_lines_that_are_nearly_controls_force_no_skill(box):
-    box.two_skills().init()
-
     assert box.say("/sm why not changelog").answer.endswith("changelog got no score.")
-    assert box.say("/sm stats").answer.endswith("/sm stats")
+    assert box.say("/sm stats --days 7").answer.endswith("/sm stats --days 7")
     assert box.say("/sm list --index --json").answer.endswith("/sm list --index --json")
+
+
+def test_several_names_and_patterns_are_muted_and_unmuted(box):
+    assert box.say("/sm mute /Changelog, sql-tuning").answer.count("is muted") == 2
+    assert [box.say(message).skill for message in (ASK_CHANGELOG, ASK_SQL)] == [None, None]
+
+    box.say("/sm unmute sql*")
+    assert [box.say(message).skill for message in (ASK_CHANGELOG, ASK_SQL)] == [None, "sql-tuning"]
+
+
+def test_a_mute_for_the_project_leaves_other_projects_alone(box):
+    other = box.home / "other"
+    other.mkdir()
+    box.sm("trust")
+
+    box.say("/sm mute --project changelog", "a")
+    assert box.say(ASK_CHANGELOG).skill is None
+    assert box.say(ASK_CHANGELOG, CLAUDE_PROJECT_DIR=str(other)).skill == "changelog"
+
+    box.say("/sm undo", "a")
+    assert box.say(ASK_CHANGELOG).skill == "changelog"
+
+
+def test_a_mistaken_control_is_an_error_and_changes_nothing(box):
+    expected = {
+        "mute changlog sql-tuning": "Did you mean changelog?",
+        "unmute changlog": "Did you mean changelog?",
+        "teach sql-tuning changlog": "Did you mean changelog?",
+        "list changlog": "Did you mean changelog?",
+        "list payments:*": "No skill matches payments:*",
+        "mute --global sql-tuning": "no option --global",
+        "mute --project": "Name the skill",
+        "off sql-tuning": "/sm mute NAME",
+        "wrong changelog sql-tuning": "Name the one that was right",
+    }
+
+    for line, part in expected.items():
+        reply = box.say(f"/sm {line}", "a")
+        assert part in reply.answer, line
+        assert reply.note == ""
+    assert box.say(ASK_SQL).skill == "sql-tuning"
+    assert box.say("/sm undo", "a").answer.startswith("Nothing to undo")
+
+
+def test_list_teach_and_why_take_names(box):
+    for line in ("list sql", "list SQL-*", "list sql-tuning"):
+        listed = box.say(f"/sm {line}").answer
+        assert ("sql-tuning" in listed, "changelog" in listed) == (True, False)
+
+    teaching = box.say("/sm teach changelog")
+    assert (teaching.notice.startswith("Teaching"), teaching.skill) == (True, None)
+    assert box.say("/sm why changelog sql-tuning").answer.count("got no score") == 2
+
+
+def test_undo_steps_back_through_mutes_and_leaves_earlier_ones(box):
+    box.say("/sm mute changelog", "earlier")
+    for line in ("mute changelog sql-tuning", "unmute *", "unmute changelog"):
+        box.say(f"/sm {line}", "a")
+
+    assert box.say("/sm undo", "a").answer.startswith("Undid the unmute of changelog, sql-tuning")
+    assert "Muted: changelog, sql-tuning\n" in box.say("/sm").answer
+    assert box.say("/sm undo", "a").answer.startswith("Undid the mute of sql-tuning")
+    assert box.say("/sm undo", "a").answer.startswith("Nothing to undo")
+    assert "Muted: changelog\n" in box.say("/sm").answer
+
+
+def test_doctor_answers_in_place_and_sends_a_large_library_to_a_shell(box):
+    assert box.say("/sm doctor").answer == "No problems found."
+    box.say("/sm mute changelog")
+    assert "changelog is muted" in box.say("/sm doctor").answer
+
+    for number in range(MOST_SKILLS_CHECKED):
+        box.skill(f"kite-{number}", f"Fly kite number {number}.")
+    box.sm("off")
+    answer = box.say("/sm doctor").answer
+
+    assert "routing is off" in answer
+    assert "changelog is muted" not in answer
+    assert answer.endswith("sm doctor")

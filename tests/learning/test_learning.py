@@ -1,5 +1,6 @@
 """Learning from use, and the corrections."""
 
+import json
 import os
 import re
 import time
@@ -228,3 +229,40 @@ def test_one_use_does_not_tie_a_general_skill_to_another_job(box):
 
     assert learnt_terms(box) > 0
     assert box.say(symptom).skill is None
+
+
+def learnt_and_counted(box):
+    votes = [file.read_text() for file in box.data.glob("learnt/*")]
+    counts = json.loads(box.sm("stats", "--json").stdout)
+    return votes, counts["wrong"], counts["missed"]
+
+
+def test_undo_puts_back_the_votes_and_the_counts_as_they_were(box):
+    decline(box, "earlier")
+    [file] = box.data.glob("learnt/*")
+    file.write_text(re.sub(r"\t\d{10}\t", f"\t{int(time.time()) - 86_400}\t", file.read_text()))
+    box.say(ASK_CHANGELOG, "a")
+    at_first = learnt_and_counted(box)
+    box.say("/sm wrong", "a")
+    corrected = learnt_and_counted(box)
+    box.say("/sm wrong sql-tuning", "a")
+    assert learnt_and_counted(box)[1:] == (1, 1)
+
+    assert "changelog and sql-tuning" in box.say("/sm undo", "a").answer
+    assert learnt_and_counted(box) == corrected != at_first
+    box.say("/sm undo", "a")
+    assert learnt_and_counted(box) == at_first
+    assert box.say("/sm undo", "a").answer.startswith("Nothing to undo")
+
+    box.say("/sm wrong", "a")
+    assert learnt_and_counted(box)[1:] == (1, 0)
+
+
+def test_undo_brings_back_nothing_that_was_forgotten(box):
+    box.say(ASK_CHANGELOG, "a")
+    box.say("/sm wrong", "a")
+    box.say("/sm wrong", "a")
+    box.sm("forget")
+
+    assert box.say("/sm undo", "a").answer.startswith("Undid")
+    assert learnt_terms(box) == 0
