@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks.installation import Installation
 from benchmarks.libraries import endless, real_skills, write_library
+from benchmarks.server import measure_server
 from benchmarks.tools import measure_registry, measure_tools
 from benchmarks.workloads import WARM_LIMITS, measure
 
@@ -31,6 +32,7 @@ def main() -> None:
             installed = Installation(Path(home))
             messages = write_library(installed.skills, size, real, random.Random(size))
             parts = [measure(installed, size, messages, arguments.runs), measure_tools(installed, size, messages)]
+            parts.append(measure_server(installed, size, messages, arguments.runs))
             if size == 100:
                 parts.append(measure_registry(installed, size, endless(real, random.Random(0)), arguments.runs))
             for figure in itertools.chain(*parts):

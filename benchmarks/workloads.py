@@ -53,7 +53,7 @@ def measure(installed: Installation, size: int, messages: list[str], runs: int) 
     if size == 100:
         yield ratio("After a 1 MB pasted log", 4, lambda n: installed.say(LOG_LINE * 11_500 + message(n)))
         transcript = installed.home / "long.jsonl"
-        transcript.write_text((turn := _turn(message(0))) * (100_000_000 // len(turn)))
+        transcript.write_text((turn := turn_records(message(0))) * (100_000_000 // len(turn)))
         yield ratio(
             "First look at a 100 MB transcript", 4, lambda n: installed.say(message(n), "", str(transcript))
         )
@@ -71,7 +71,7 @@ def measure(installed: Installation, size: int, messages: list[str], runs: int) 
         yield Figure("Build memory, largest process", size, installed.peak_megabytes([SM, "init"]), "MB", 1000)
 
 
-def _turn(message: str) -> str:
+def turn_records(message: str) -> str:
     """What the host appends to a transcript for one message that leads to reading a file."""
     call = {"type": "tool_use", "id": "1", "name": "Read", "input": {"file_path": "/app/src/orders/views.py"}}
     contents = (
@@ -87,7 +87,7 @@ def _later_message(installed: Installation, message: str, number: int) -> float:
     transcript = installed.home / f"{session}.jsonl"
     seconds = installed.say(message, session, str(transcript))
     with transcript.open("a") as file:
-        file.write(_turn(message))
+        file.write(turn_records(message))
     return seconds
 
 
