@@ -21,9 +21,10 @@ class Classifier:
         """Each label is judged on its own, since a text may have several."""
         keys, weights, squares, biases = map(self._tables.array, ("keys", "weights", "squares", "biases"))
         found = []
+        last = len(keys) - 1
         for key in map(key_of, features):
-            at = bisect_left(keys, key)
-            if at < len(keys) and keys[at] == key:
+            at = bisect_left(keys, key, 0, last)
+            if keys[at] == key:
                 found.append(at)
         width = len(self.labels)
         rows = memoryview(b"".join([weights[at * width : (at + 1) * width] for at in found])).cast("b")

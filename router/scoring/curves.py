@@ -85,19 +85,21 @@ def compare(candidates: list[Candidate]) -> list[Candidate]:
 def _add_leads(
     candidates: list[Candidate], part: str, name: str, copies: dict[tuple[Candidate, Candidate], bool]
 ) -> None:
-    # A skill that the user has ruled out for such requests is no rival.
-    holders = [(value * (1 - c.match.refuted), c) for c in candidates if (value := c.evidence[part].get(name))]
-    holders.sort(key=lambda holder: -holder[0])
     lead = f"{name}_lead"
-    for candidate in candidates:
-        if evidence := candidate.evidence[part]:
-            evidence[lead] = evidence[name]
-            for value, rival in holders:
-                if (candidate, rival) not in copies:
-                    copies[candidate, rival] = rival is candidate or rival.profile.is_copy_of(candidate.profile)
-                if not copies[candidate, rival]:
-                    evidence[lead] -= value
-                    break
+    measured = [candidate for candidate in candidates if candidate.evidence[part]]
+    # A skill that the user has ruled out for such requests is no rival.
+    values = {rival: rival.evidence[part][name] * (1 - rival.match.refuted) for rival in measured}
+    rivals = sorted(filter(values.get, measured), key=values.__getitem__, reverse=True)
+    for candidate in measured:
+        evidence = candidate.evidence[part]
+        evidence[lead] = evidence[name]
+        for rival in rivals:
+            pair = candidate, rival
+            if pair not in copies:
+                copies[pair] = rival is candidate or rival.profile.is_copy_of(candidate.profile)
+            if not copies[pair]:
+                evidence[lead] -= values[rival]
+                break
 
 
 def award_points(candidates: list[Candidate], of_message: Evidence, curves: dict[str, dict[str, float]]) -> None:
@@ -124,7 +126,11 @@ def _share(candidate: Candidate, curve: str, weights: dict[str, float], start: f
 
 
 def weigh(evidence: Evidence, weights: dict[str, float]) -> float:
-    return sum([weights.get(name, 0) * value for name, value in evidence.items()])
+    total = 0.0
+    for name, value in evidence.items():
+        if value and name in weights:
+            total += weights[name] * value
+    return total
 
 
 def check_features(weights: dict[str, float], measured: set[str]) -> None:

@@ -10,7 +10,7 @@ Background: how well the skill matches this project's messages anyway.
 from math import log, log1p, sqrt
 
 from router.index.profile import LEARNT, TAUGHT, Phrase
-from router.language.frequency import PROPER, frequency
+from router.language.frequency import frequency
 from router.scoring.match import Evidence, Hit, Match, dot, mass
 
 # Summed rarity from which a phrase of several words is distinctive: two ordinary subject words.
@@ -20,7 +20,7 @@ LEXICON_IN_DOMAIN = 0.7
 # Below this chance of a shared job there is no evidence.
 FAINT_JOB = 0.004
 # Of the other curves' measurements, those that tell one skill for a job from another.
-_BORROWED = {"trigger": ("verb", "concept_is_best"), "intent": ("closeness", "lexicon")}
+_BORROWED = (("trigger", "verb"), ("trigger", "concept_is_best"), ("intent", "closeness"), ("intent", "lexicon"))
 _CONTEXT = ("recent_files", "recent_topic", "recent_files_lead", "recent_topic_lead")
 # A mean cosine that any skill has with a project's messages, by chance.
 CHANCE_COSINE = 0.003
@@ -106,22 +106,28 @@ def intent_evidence(match: Match) -> Evidence:
         "pairs_covered": len(match.pairs) / (len(query.pairs) + 1),
         # One shared word may be a homonym; what is left without it says whether the subject is shared.
         "beyond_best_word": log1p(max(0, sum(shares) - max(shares))),
-        "foreign_products": log1p(sum([t.weight * frequency(t.text).proper for t in query.stems if t not in held])),
+        "foreign_products": log1p(sum([weight for term, weight in query.as_products if term not in held])),
     }
 
 
 def domain_hits(match: Match) -> dict[str, list[Hit]]:
-    products = [hit for hit in match.stems if frequency(hit[0].text).proper >= PROPER]
-    return {"products": products, **{source: match.hits(terms) for source, terms in match.query.around.items()}}
+    query = match.query
+    hits = {"products": [hit for hit in match.stems if hit[0] in query.products]}
+    for source, terms in query.around.items():
+        hits[source] = match.hits(terms) if terms else []
+    return hits
 
 
 def domain_evidence(match: Match) -> Evidence:
-    query, scale = match.query, sqrt(5 / (match.profile.norm + 1))
-    evidence, hits = {}, domain_hits(match)
+    query = match.query
+    scale = sqrt(5 / (match.profile.norm + 1))
+    hits = domain_hits(match)
+    evidence = dict.fromkeys(hits, 0.0)
     for source, found in hits.items():
-        gained = sum(match.through_lexicon(concepts)) if (concepts := query.concepts_around.get(source)) else 0
-        is_evidence = found or gained > 1  # A faint concept with no shared word is noise.
-        evidence[source] = log1p(scale * dot(found) + LEXICON_IN_DOMAIN * gained) if is_evidence else 0
+        concepts = query.concepts_around.get(source)
+        gained = sum(match.through_lexicon(concepts)) if concepts else 0
+        if found or gained > 1:  # A faint concept with no shared word is noise.
+            evidence[source] = log1p(scale * dot(found) + LEXICON_IN_DOMAIN * gained)
     # Context speaks for a message that says little, and fades when the message has a subject of its own.
     vagueness = 12 / (12 + query.mass)
     if query.names_a_product and not hits["products"]:
@@ -137,26 +143,35 @@ def job_evidence(match: Match, others: dict[str, Evidence]) -> Evidence:
     query, profile = match.query, match.profile
     job = max(match.jobs, key=match.jobs.__getitem__)
     # A skill for one product suits its job only where that product is in play.
-    products = {stem: frequency(stem).proper for stem in profile.name_stems}
-    return {
+    in_play = absent = 0.0
+    for stem in profile.name_stems:
+        if stem in query.in_play:
+            in_play = max(in_play, frequency(stem).proper)
+        else:
+            absent = max(absent, frequency(stem).proper)
+    evidence = {
         "job_asked": log(query.jobs[job]),
         "job_fit": log(match.job_fit),
         "general": profile.scope["general"],
         "stack": profile.scope["stack"],
-        "product_in_play": max([share for stem, share in products.items() if stem in query.in_play], default=0),
-        "product_absent": max([share for stem, share in products.items() if stem not in query.in_play], default=0),
-        **{name: others[curve].get(name, 0) for curve, names in _BORROWED.items() for name in names},
-        # Context counts as far as the job is shared, so that it never fires a skill alone.
-        **{name: others["domain"].get(name, 0) * sqrt(match.job_fit) for name in _CONTEXT},
-        # A debugging skill shares no word with most requests for it. A committing skill does.
-        **{f"is_{name}": share / match.job_fit for name, share in match.jobs.items()},
+        "product_in_play": in_play,
+        "product_absent": absent,
     }
+    for curve, name in _BORROWED:
+        evidence[name] = others[curve].get(name, 0)
+    # Context counts as far as the job is shared, so that it never fires a skill alone.
+    for name in _CONTEXT:
+        evidence[name] = others["domain"].get(name, 0) * sqrt(match.job_fit)
+    # A debugging skill shares no word with most requests for it. A committing skill does.
+    for name, share in match.jobs.items():
+        evidence[f"is_{name}"] = share / match.job_fit
+    return evidence
 
 
 def background_evidence(match: Match) -> Evidence:
     query = match.query
-    familiar = [(term, weight * query.shares[term], places) for term, weight, places in match.stems]
+    familiar = sum([term.weight * (weight * query.shares[term]) for term, weight, _ in match.stems])
     return {
         "usual_cosine": log1p(query.memory.background.usual_cosine(match.profile.name) / CHANCE_COSINE),
-        "familiar_words": dot(familiar) / (dot(match.stems) or 1),
+        "familiar_words": familiar / (dot(match.stems) or 1),
     }

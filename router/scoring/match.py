@@ -1,5 +1,6 @@
 """The terms that a query and one skill share."""
 
+from bisect import bisect_left
 from math import sqrt
 
 from router.index.profile import FULL_WEIGHT, HEADLINE, LEARNT, Profile
@@ -65,10 +66,15 @@ class Match:
         return min(1, dot(hits) / (self.query.norm * self.profile.norm or 1))
 
     def hits(self, terms: list[Term]) -> list[Hit]:
-        if not terms:
-            return []
-        find, weights, places = self.profile.find, self.profile.weights, self.profile.places
-        return [(term, weights[at] / FULL_WEIGHT, places[at]) for term in terms if (at := find(term.key)) >= 0]
+        keys, weights, places = self.profile.keys, self.profile.weights, self.profile.places
+        last = len(keys) - 1
+        found = []
+        if keys:
+            for term in terms:
+                at = bisect_left(keys, term.key, 0, last)
+                if keys[at] == term.key:
+                    found.append((term, weights[at] / FULL_WEIGHT, places[at]))
+        return found
 
     def closeness(self, hits: list[Hit]) -> float:
         """The cosine as the curves take it: a skill with little text would otherwise be favoured."""
@@ -80,8 +86,10 @@ class Match:
         linked = links.keys()
         gained = {}
         for term in terms:
-            if shared := linked & term.concepts.keys():
-                weight = sum([links[concept] * term.concepts[concept] for concept in shared])
+            if term.concepts:
+                weight = 0.0
+                for concept in linked & term.concepts.keys():
+                    weight += links[concept] * term.concepts[concept]
                 if weight > FAINT:
                     gained[term] = weight
         return gained if self.stems or max(gained.values(), default=0) >= CLEAR else {}
@@ -109,7 +117,10 @@ def _with_learnt(hits: list[Hit], terms: list[Term], votes: dict[str, float]) ->
 
 
 def dot(hits: list[Hit]) -> float:
-    return sum([term.weight * weight for term, weight, _ in hits])
+    total = 0.0  # A plain loop: most lists are empty or short, and this is the scorer's most frequent call.
+    for term, weight, _ in hits:
+        total += term.weight * weight
+    return total
 
 
 def mass(hits: list[Hit]) -> float:

@@ -13,6 +13,7 @@ from router.language.terms import key_of, split_camel_case, stands_alone, stems,
 from router.language.wordlists import entries
 from router.learning.memory import Memory
 from router.lexicon.store import Concepts
+from router.storage.cache import Memo
 
 # The background table counts as this many skills beside the library's own.
 BACKGROUND_SKILLS = 30
@@ -22,6 +23,8 @@ MOST_STEMS = 64
 MOST_CONTEXT_STEMS = 14
 # Each older file or message counts this much of the one after it.
 FADE = 0.7
+# A message is context for the next three.
+_WORDS_OF: dict[str, list[str]] = Memo(lambda message: Request(message).words, 12)
 
 
 class Term:
@@ -73,13 +76,15 @@ class Query:
         # Terms that no skill holds still count here, so a mostly foreign request matches weakly.
         self.norm = hypot(*(term.weight for term in self.stems + self.pairs))
         self.mass = sum(term.weight for term in self.stems)
-        self.names_a_product = any(map(self._is_a_skills_product, self.stems))
+        self.as_products = [(term, term.weight * frequency(term.text).proper) for term in self.stems]
+        self.products = {term for term in self.stems if frequency(term.text).proper >= PROPER}
+        self.names_a_product = any(map(self._is_a_skills_product, self.products))
         self.stem_text = f" {' '.join(stems(said))} "
         self.verb = "".join(stems([word for word in said if word in entries("task_verbs")])[:1])
         if not context.terms:  # Each part of a message is read in the same context.
             context.terms = {
                 "recent_files": self._faded([file_words(path) for path in context.files]),
-                "recent_topic": self._faded([Request(message).words for message in context.messages]),
+                "recent_topic": self._faded([_WORDS_OF[message] for message in context.messages]),
             }
             context.concepts = _concepts_by_source(context.terms)
         in_message = {
@@ -95,8 +100,7 @@ class Query:
         self.concepts_around = _concepts_by_source(in_message) | context.concepts
 
     def _is_a_skills_product(self, term: Term) -> bool:
-        known = frequency(term.text)
-        return known.proper >= PROPER and known.is_known and bool(self._index.skills_holding(term.key)[1])
+        return frequency(term.text).is_known and bool(self._index.skills_holding(term.key)[1])
 
     def _corrections(self, request: Request, library: Library) -> dict[str, str]:
         # A capital marks a name, except at the start.

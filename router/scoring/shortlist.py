@@ -17,6 +17,8 @@ MOST_CONCEPTS = 12
 MOST_LEARNT = 3
 MOST_BY_JOB = 4
 FAINT_JOB = 0.05
+# Context and concepts are weak evidence, so only their strongest holders gain from them here.
+HOLDERS_AROUND, HOLDERS_ABOUT = 20, 30
 _SURROUNDINGS = 0.5
 _CONCEPTS = 0.5
 
@@ -50,15 +52,20 @@ def shortlist(query: Query, library: Library, gate: Gate, most: int) -> tuple[li
 def _by_words_and_concepts(query: Query, library: Library) -> list[int]:
     """The numbers of skills, the likeliest first."""
     share = _SURROUNDINGS * 20 / (20 + query.mass)
-    terms = [(term, term.weight) for term in query.stems]
-    terms += [(term, share * term.weight) for found in query.around.values() for term in found]
+    holding = library.index.skills_holding
+    by_words = [(term.weight, holding(term.key)) for term in query.stems]
+    around = [(share * term.weight, holding(term.key)) for found in query.around.values() for term in found]
     concepts: Concepts = dict(query.concepts)
     for found in query.concepts_around.values():
         for concept, weight in found.items():
             concepts[concept] = concepts.get(concept, 0) + share * weight
     strongest = sorted(concepts, key=concepts.__getitem__, reverse=True)[:MOST_CONCEPTS]
-    totals = _totals([(weight, library.index.skills_holding(term.key)) for term, weight in terms])
-    by_concept = _totals([(concepts[concept], library.index.skills_about(concept)) for concept in strongest])
+    totals: dict[int, float] = {}
+    _add(totals, by_words)
+    _add(totals, around, HOLDERS_AROUND)
+    about = [(concepts[concept], library.index.skills_about(concept)) for concept in strongest]
+    by_concept: dict[int, float] = {}
+    _add(by_concept, about, HOLDERS_ABOUT)
     # The best skill by concepts gains this share of what the best by words has.
     scale = _CONCEPTS * max(totals.values(), default=1) / max(by_concept.values(), default=1)
     for number, total in by_concept.items():
@@ -69,14 +76,15 @@ def _by_words_and_concepts(query: Query, library: Library) -> list[int]:
 def _by_job(query: Query, library: Library) -> list[int]:
     """A skill for the job may share no word with the message."""
     asked = [(chance, library.index.skills_doing(job)) for job, chance in query.jobs.items() if chance >= FAINT_JOB]
-    totals = _totals(asked)
+    totals: dict[int, float] = {}
+    _add(totals, asked)
     return sorted(totals, key=totals.__getitem__, reverse=True)
 
 
-def _totals(postings: list[tuple[float, Postings]]) -> dict[int, float]:
-    totals: dict[int, float] = {}
-    so_far = totals.get
+def _add(totals: dict[int, float], postings: list[tuple[float, Postings]], most_holders: int | None = None) -> None:
     for scale, (_, _, numbers, weights) in postings:
-        for number, weight in zip(numbers, weights, strict=True):
-            totals[number] = so_far(number, 0.0) + scale * weight
-    return totals
+        for number, weight in zip(numbers[:most_holders], weights, strict=False):
+            if number in totals:
+                totals[number] += scale * weight
+            else:
+                totals[number] = scale * weight
