@@ -71,7 +71,7 @@ class Workbench:
         self.pool = [self.profile(row["pack"], row["name"]) for row in rows]
 
     def profile(self, pack: str, name: str, taught: Row | None = None) -> Profile:
-        lesson = (tuple(taught["examples"]), tuple(taught["words"])) if taught else UNTAUGHT
+        lesson = (tuple(taught["examples"]), tuple(taught["words"]), ()) if taught else UNTAUGHT
         return profile_of(Entry(name, "user", "", False, lesson, ()), self.skills[pack, name], self.lexicon)
 
     def scorer(self, profiles: list[Profile]) -> Scorer:

@@ -16,12 +16,12 @@ LONGEST_SHOWN_NAME = 120
 _PUNCTUATION_OF_NAMES = str.maketrans("-_.:@+", "aaaaaa")
 
 Stamp = tuple[int, ...]
-# Taught example messages, and taught words.
-Lesson = tuple[tuple[str, ...], tuple[str, ...]]
+# Taught example messages, taught words, and near misses: messages that look like its own and are not.
+Lesson = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
 Row = tuple[str, str, str, bool, Lesson, Stamp]
 
 
-UNTAUGHT: Lesson = ((), ())
+UNTAUGHT: Lesson = ((), (), ())
 
 
 def stamp(path: str) -> Stamp:

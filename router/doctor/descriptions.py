@@ -32,7 +32,7 @@ _TEACH = "teach it with /sm teach, or rework it with skill-creator"
 def weaknesses(scorer: Scorer, profiles: list[Profile], may_show: Callable[[Entry], bool]) -> Iterator[Finding]:
     """`may_show` says whether words of a skill's description may be repeated."""
     usable = [profile for profile in profiles if not scorer.gate.barrier(profile)]
-    for profile in filter(_is_vague, usable):
+    for profile in filter(is_vague, usable):
         problem = f"{named(profile.name)} is hard to trigger: its description is too vague to match"
         yield Finding("vague", profile.entry.path, problem, f"Say what it does and when to use it, {_TEACH}.")
     for own, rival in collisions(scorer, usable):
@@ -52,7 +52,7 @@ def _shared_words(own: Profile, rival: Profile) -> str:
     return ", ".join(spelling.get(stem, stem) for stem in shared[:MOST_WORDS])
 
 
-def _is_vague(profile: Profile) -> bool:
+def is_vague(profile: Profile) -> bool:
     is_meant_to_match = not profile.entry.is_command and not is_taught(profile.entry)
     return is_meant_to_match and len(profile.description_stems - _filler()) < FEWEST_SUBJECT_WORDS
 

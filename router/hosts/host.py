@@ -20,6 +20,7 @@ class Host:
     sigil = "/"  # What a typed command opens with.
     is_default = False  # Whether a command without --host means this one.
     skills_in_project = ""  # Where a project keeps new skills, relative to it.
+    trust_file = ""  # The host's own record of the folders that it trusts.
     after_install = ""  # What the user must do before the host sees a new skill.
 
     def __init__(self, project: str = "", sees_project: bool = True) -> None:

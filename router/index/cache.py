@@ -9,7 +9,7 @@ import time
 
 from router.catalog.entry import stamp
 from router.index.library import Library, open_library
-from router.index.view import MOST_CHECKED_FILES, has_abandoned_views, read_view, view_path
+from router.index.view import MOST_CHECKED_FILES, has_abandoned_views, read_view, view_key, view_path
 from router.storage.log import log_failure
 from router.system.spawn import start_builder
 
@@ -55,7 +55,7 @@ def open_after_building(source: "Source", progress: "Progress | None" = None, us
 
 
 def _open_last_built(source: "Source") -> Library | None:
-    view = read_view(view_path(source.key))
+    view = read_view(view_path(view_key(source)))
     return open_library(view) if view else None
 
 

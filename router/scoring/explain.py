@@ -34,7 +34,9 @@ def evidence_of(match: Match) -> dict[str, str]:
         trigger.append(f"{reading(job)} ({query.jobs[job]:.0%})")
         intent.append(f"it is a skill to {JOBS[job]} ({match.profile.jobs[job]:.0%})")
     evidence = {"trigger": trigger, "intent": intent, "domain": _domain(match)}
-    if match.refuted:
+    if match.near_miss:
+        evidence["corrected"] = [f'it is like the taught near miss "{match.near_miss}"']
+    elif match.refuted:
         evidence["corrected"] = [
             f"/sm wrong or the model's declining, on like requests, takes off {match.refuted:.0%}"
         ]

@@ -48,6 +48,11 @@ class Match:
         # How far corrections and declines speak against this skill: 1 for the very request that was corrected.
         against = [term.weight * _doubt(votes[term.text]) for term in query.stems if term.text in votes]
         self.refuted = max(refuted_job, (sum(against) / query.mass) ** 2 if against else 0.0)
+        self.near_miss = ""
+        if profile.near_misses and not self.is_confirmed:
+            self.near_miss = profile.near_miss_like([term.text for term in query.stems], query.written)
+        if self.near_miss:
+            self.refuted = 1.0
         self.cosine = self._cosine(self.stems + self.pairs)
         self.headline = [hit for hit in self.stems if hit[2] & HEADLINE]
         self.gained = self._gained(query.stems + query.pairs)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 # Raise this when the shape of a view, a profile or a conversation changes.
-CACHE_FORMAT = 3
+CACHE_FORMAT = 4
 
 
 def pack(value: "Any") -> bytes:

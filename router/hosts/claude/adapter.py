@@ -31,6 +31,7 @@ class Claude(Agent):
     def __init__(self, project: str = "", sees_project: bool = True) -> None:
         super().__init__(project, sees_project)
         self.config = folder_from_environment("CLAUDE_CONFIG_DIR", "~/.claude")
+        self.trust_file = f"{folder_from_environment('CLAUDE_CONFIG_DIR', '~')}/.claude.json"
         self.plugins_folder = folder_from_environment("CLAUDE_CODE_PLUGIN_CACHE_DIR", f"{self.config}/plugins")
         self.has_no_bundled_skills = truth_of(os.environ.get("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS")) is True
         configs = [f"{folder}/.claude" for folder in self.project_folders]
@@ -116,8 +117,7 @@ class Claude(Agent):
 
     def read_record(self) -> dict[str, object]:
         """The host's own notes on the account and on each project."""
-        path = f"{folder_from_environment('CLAUDE_CONFIG_DIR', '~')}/.claude.json"
-        return json_or_empty(path, most_bytes=LARGEST_RECORD)
+        return json_or_empty(self.trust_file, most_bytes=LARGEST_RECORD)
 
     def folders_trusted(self) -> set[str]:
         projects = mapping(self.read_record().get("projects"))

@@ -25,6 +25,7 @@ class Codex(Agent):
         super().__init__(project, sees_project)
         self.config = folder_from_environment("CODEX_HOME", "~/.codex")
         self.config_file = f"{self.config}/config.toml"
+        self.trust_file = self.config_file
         self.ancestors = up_to_root(self.project, markers=[]) if sees_project else []
         if not self.repository:
             self.project_folders = self.project_folders[:1]

@@ -11,7 +11,7 @@ from router.hosts.host import Host
 from router.index.library import Library, open_library
 from router.index.profile import Profile
 from router.index.survey import Survey, survey
-from router.index.view import View, all_views, read_view
+from router.index.view import View, all_views, read_view, view_key
 from router.learning.memory import expire_backgrounds
 from router.storage.cache import cached_files, pack
 from router.storage.files import remove, write_atomically
@@ -73,7 +73,7 @@ def _outside_the_project(source: Source) -> Host | None:
     if not isinstance(source, Host):
         return None
     outside = source.without_project()
-    return outside if outside.key != source.key else None
+    return outside if view_key(outside) != view_key(source) else None
 
 
 def _worth_sharing(outside: Host | None) -> Survey | None:
