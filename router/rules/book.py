@@ -18,7 +18,7 @@ from router.text import with_tilde
 
 LARGEST_FILE = 250_000
 # Raise this when a row's shape or meaning changes.
-FORMAT = 1
+FORMAT = 2
 # A file's rules, its problems with their lines, and its keys that are not acted on.
 Parsed = tuple[list[Row], list[tuple[int, str]], list[str]]
 
@@ -32,24 +32,35 @@ class Problem:
 
 class RuleBook:
     def __init__(self, roots: list[str]) -> None:
-        self.rules: list[Rule] = []
+        self.rows: dict[str, list[Row]] = {}  # By file.
         self.problems: list[Problem] = []  # A pattern that proves slow is added.
         self.unused_keys: dict[str, list[str]] = {}  # By file.
         self.found_trust = False  # Whether the project was seen to be trusted.
         self._roots = [root.replace("\\", "/") for root in dict.fromkeys(roots)]
 
+    @property
+    def rules(self) -> list[Rule]:
+        return [Rule(path, packed) for path, rows in self.rows.items() for _, packed in rows]
+
     def fired_by(self, text: str, recent_files: list[str]) -> list[Firing]:
-        if not self.rules:
+        if not self.rows:
             return []
         subject = Subject(text, recent_files, self._roots)
         firings = []
-        for rule in self.rules:
+        for rule in self._cued_by(subject):
             try:
                 if trigger := subject.trigger_of(rule):
                     firings.append(Firing(rule, trigger))
             except TimeoutError:
                 self._note_slow(rule)
         return firings
+
+    def _cued_by(self, subject: Subject) -> list[Rule]:
+        is_seen = subject.everything.__contains__
+        cued = []
+        for path, rows in self.rows.items():
+            cued += [Rule(path, packed) for cues, packed in rows if any(map(is_seen, cues))]
+        return cued
 
     def _note_slow(self, rule: Rule) -> None:
         text = f"{rule.place}: a pattern took too long, so it was skipped for that message."
@@ -82,11 +93,10 @@ def read_rules(host: Host, is_known_trusted: bool = False, caches: bool = True) 
         try:
             if is_projects and not is_within(os.path.realpath(path), os.path.realpath(host.checkout)):
                 raise ValueError("a link leads out of the project")
-            rows, problems, book.unused_keys[path] = _cached(path) if caches else _parsed(path)
+            book.rows[path], problems, book.unused_keys[path] = _cached(path) if caches else _parsed(path)
         except ValueError as error:
             book.problems.append(Problem("bad", path, f"{with_tilde(path)} cannot be read: {error}."))
             continue
-        book.rules += [Rule(path, row) for row in rows]
         book.problems += [Problem("bad", path, f"{place_in(path, line)}: {text}.") for line, text in problems]
     return book
 

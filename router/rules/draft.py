@@ -1,11 +1,12 @@
 """A rule as its file is being read, whichever the format."""
 
+import marshal
+import zlib
 from dataclasses import dataclass, field
 
 from router.rules.dialects import from_glob
-from router.rules.matching import Glob, Row
+from router.rules.matching import Glob, Pattern, Row, Word, folded
 from router.rules.patterns import prepared
-from router.rules.search import Pattern, Word, folded
 from router.text import quoted
 
 PRIORITIES = ("critical", "high", "medium", "low")
@@ -33,6 +34,16 @@ class Draft:
     def has_triggers(self) -> bool:
         return bool(self.words or self.patterns or self.globs)
 
+    def cues(self) -> tuple[str, ...]:
+        """Texts of which a message or its files hold at least one, if the rule fires."""
+        cues = [spelling for spelling, _, _ in self.words]
+        for pattern in self.patterns:
+            cues += _rarest_literals(pattern)
+        for glob, _ in self.globs:
+            # Of a path, only one name is sure to be written in one piece.
+            cues += [max(literal.split("/"), key=len) for literal in _rarest_literals(glob)]
+        return tuple(dict.fromkeys(cues))
+
     def add_word(self, word: str, line: int) -> None:
         """A star at either end lets the word go on there."""
         spelling = folded(word.strip("*"))
@@ -57,6 +68,11 @@ class Draft:
 
     def add_exclusion(self, glob: str, line: int) -> None:
         self.exclusions.append(_prepared(from_glob(glob), line, glob))
+
+
+def _rarest_literals(pattern: Pattern) -> list[str]:
+    groups = pattern[1]
+    return groups[0] if groups else [""]
 
 
 def _bare_name(glob: str) -> str | None:
@@ -89,4 +105,5 @@ class Reading:
     def add(self, rule: Draft) -> None:
         triggers = rule.words, rule.patterns, rule.globs, rule.exclusions
         for skill in rule.skills:
-            self.rows.append((rule.line, skill.removeprefix("/"), rule.is_never, rule.priority, *triggers))
+            fields = rule.line, skill.removeprefix("/"), rule.is_never, rule.priority, *triggers
+            self.rows.append((rule.cues(), zlib.compress(marshal.dumps(fields))))

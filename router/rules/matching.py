@@ -1,15 +1,27 @@
-"""Which rules a message and its files set off."""
+"""Which rules a message and its files set off, found in bounded time."""
 
+import _sre  # The engine behind `re`, which itself takes 7 ms to import.
+import marshal
 import os
+import time
+from zlib import decompress
 
-from router.rules.search import Pattern, Searcher, Word, folded, holds_word, may_match
+from router.language.terms import normalised
 from router.text import with_tilde
 
+# A regular expression as patterns.py prepares it: its source; groups of literals, of which a match holds one from
+# each group; the longest text on which it is sure to be quick; and its compiled program.
+Pattern = tuple[str, list[list[str]], int, bytes]
+# The text, and whether a word must begin at its start and end at its end.
+Word = tuple[str, bool, bool]
 # With the name that it matches as a bare word in a message, such as "Dockerfile".
 Glob = tuple[Pattern, str | None]
-# A rule as it is cached: line, skill, is_never, priority, words, patterns, globs and exclusions.
-Row = tuple[int, str, bool, int, list[Word], list[Pattern], list[Glob], list[Pattern]]
+# A rule as it is cached: cues, without one of which it cannot fire; and the rest, left packed until one is seen.
+Row = tuple[tuple[str, ...], bytes]
 
+PATTERN_SECONDS = 0.025
+# Once a message has taken so long, each further pattern gets only a glance, and in the end none is tried.
+HURRY_AFTER, GLANCE_SECONDS, STOP_AFTER = 0.1, 0.001, 0.3
 # Of a longer message, the two ends are searched.
 LONGEST_SEARCHED = 100_000
 LONGEST_PATH = 300
@@ -19,10 +31,20 @@ _SEPARATORS = str.maketrans(dict.fromkeys("\"'`“”‘’<>,;，。、：；�
 
 
 class Rule:
-    def __init__(self, path: str, row: Row) -> None:
+    line: int
+    skill: str
+    is_never: bool
+    priority: int
+    words: list[Word]
+    patterns: list[Pattern]
+    globs: list[Glob]
+    exclusions: list[Pattern]
+
+    def __init__(self, path: str, packed: bytes) -> None:
         self.path = path
-        self.line, self.skill, self.is_never, self.priority = row[:4]
-        self.words, self.patterns, self.globs, self.exclusions = row[4:]
+        fields = marshal.loads(decompress(packed))
+        self.line, self.skill, self.is_never, self.priority = fields[:4]
+        self.words, self.patterns, self.globs, self.exclusions = fields[4:]
 
     @property
     def place(self) -> str:
@@ -37,6 +59,66 @@ class Firing:
     def __init__(self, rule: Rule, trigger: str) -> None:
         self.rule = rule
         self.trigger = trigger  # "word", "pattern", "named_file" or RECENT_FILE.
+
+
+def folded(text: str) -> str:
+    """As words are compared: without case, and with one space for any gap."""
+    return " ".join(normalised(text).casefold().split())
+
+
+def holds_word(text: str, word: Word) -> bool:
+    """`text` is folded."""
+    spelling, must_begin, must_end = word
+    start = text.find(spelling)
+    while start >= 0:
+        end = start + len(spelling)
+        if not (must_begin and _is_inside_word(text, start)) and not (must_end and _is_inside_word(text, end)):
+            return True
+        start = text.find(spelling, start + 1)
+    return False
+
+
+def _is_inside_word(text: str, at: int) -> bool:
+    return 0 < at < len(text) and _is_spaced_letter(text[at - 1]) and _is_spaced_letter(text[at])
+
+
+def _is_spaced_letter(character: str) -> bool:
+    """The scripts from Thai onwards mostly put no space between words, or none before a particle."""
+    return character.isalnum() and (character < "\u0e00" or "\u1e00" <= character < "\u2000")
+
+
+def may_match(pattern: Pattern, caseless: str) -> bool:
+    """Whether the casefolded text holds the literals that a match needs."""
+    holds = caseless.__contains__
+    return all(any(map(holds, literals)) for literals in pattern[1])
+
+
+class Searcher:
+    """Shares one message's time among the patterns."""
+
+    def __init__(self) -> None:
+        self._spent = 0.0
+
+    def finds(self, pattern: Pattern, text: str) -> bool:
+        """Raises TimeoutError."""
+        source, _, longest_quick, program = pattern
+        if self._spent > STOP_AFTER:
+            raise TimeoutError
+        is_hurried = self._spent > HURRY_AFTER
+        if len(text) < longest_quick and not is_hurried:
+            started = time.thread_time()
+            found = _sre.compile(source, *marshal.loads(program)).search(text)
+            self._spent += time.thread_time() - started
+            return bool(found)
+
+        import regex  # It can be timed out, unlike `re`, but takes 20 ms to import.
+
+        started = time.thread_time()
+        try:
+            timeout = GLANCE_SECONDS if is_hurried else PATTERN_SECONDS
+            return bool(regex.search(source, text, regex.IGNORECASE, timeout=timeout))
+        finally:
+            self._spent += time.thread_time() - started
 
 
 class _Files:
@@ -80,6 +162,8 @@ class Subject:
         self._folded = folded(text)
         self._caseless = text.casefold()
         self._searcher = Searcher()
+        # Wherever a rule's cue may be.
+        self.everything = "\n".join([self._folded, self._caseless, *map(str.casefold, recent_files + roots)])
         self._tokens = _tokens(text)
         self._named = _Files([token for token in self._tokens if _is_file_name(token)], roots)
         self._recent = _Files(recent_files, roots)

@@ -10,7 +10,7 @@ from typing import Any
 
 import regex
 
-from router.rules.search import Pattern
+from router.rules.matching import Pattern
 
 LONGEST_PATTERN = 4_000
 # `regex` writes out each required repetition as it compiles, and no time-out covers that.

@@ -8,8 +8,8 @@ import pytest
 
 from router.hosts import host_named
 from router.rules.book import read_rules
+from router.rules.matching import Searcher, may_match
 from router.rules.patterns import prepared
-from router.rules.search import Searcher, may_match
 from tests.sandbox import write
 
 
