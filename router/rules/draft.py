@@ -11,6 +11,7 @@ from router.text import quoted
 
 PRIORITIES = ("critical", "high", "medium", "low")
 LONGEST_SHOWN = 60
+MOST_PATTERNS = 1_000
 
 
 class BadRule(Exception):
@@ -19,9 +20,34 @@ class BadRule(Exception):
         self.line = line
 
 
+class TooManyPatterns(Exception):
+    def __init__(self, line: int) -> None:
+        super().__init__(f"the file has over {MOST_PATTERNS:,} patterns and globs. The rules from here are skipped")
+        self.line = line
+
+
+class Allowance:
+    """Prepares one file's patterns, as many as can be before the hook must answer."""
+
+    def __init__(self) -> None:
+        self._left = MOST_PATTERNS
+
+    def prepare(self, source: str, line: int, written: str) -> Pattern:
+        if not self._left:
+            raise TooManyPatterns(line)
+        self._left -= 1
+        if not written.strip():
+            raise BadRule(line, "a pattern is empty")
+        try:
+            return prepared(source)
+        except ValueError as error:
+            raise BadRule(line, f"the pattern {shown(written)} {error}") from error
+
+
 @dataclass
 class Draft:
     line: int
+    allowance: Allowance
     skills: list[str] = field(default_factory=list)
     is_never: bool = False
     priority: int = PRIORITIES.index("medium")
@@ -58,16 +84,16 @@ class Draft:
         self.words.append((folded(text), text[0].isspace(), text[-1].isspace()))
 
     def add_pattern(self, source: str, line: int, written: str) -> None:
-        self.patterns.append(_prepared(source, line, written))
+        self.patterns.append(self.allowance.prepare(source, line, written))
 
     def add_glob(self, glob: str, line: int) -> None:
         if glob.startswith("!"):
             self.add_exclusion(glob[1:], line)
         else:
-            self.globs.append((_prepared(from_glob(glob), line, glob), _bare_name(glob)))
+            self.globs.append((self.allowance.prepare(from_glob(glob), line, glob), _bare_name(glob)))
 
     def add_exclusion(self, glob: str, line: int) -> None:
-        self.exclusions.append(_prepared(from_glob(glob), line, glob))
+        self.exclusions.append(self.allowance.prepare(from_glob(glob), line, glob))
 
 
 def _rarest_literals(pattern: Pattern) -> list[str]:
@@ -79,15 +105,6 @@ def _bare_name(glob: str) -> str | None:
     """A word is a file's name only by its capitals ("Makefile", "BUILD") or its ending ("justfile")."""
     name = glob.removeprefix("**/").strip("*")
     return name if name.isalnum() and (not name.islower() or name.endswith("file")) else None
-
-
-def _prepared(source: str, line: int, written: str) -> Pattern:
-    if not written.strip():
-        raise BadRule(line, "a pattern is empty")
-    try:
-        return prepared(source)
-    except ValueError as error:
-        raise BadRule(line, f"the pattern {shown(written)} {error}") from error
 
 
 def shown(text: str) -> str:

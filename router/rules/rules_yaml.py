@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import yaml
 
-from router.rules.draft import PRIORITIES, BadRule, Draft, Reading, shown
+from router.rules.draft import PRIORITIES, Allowance, BadRule, Draft, Reading, TooManyPatterns, shown
 from router.rules.yaml_recovery import sound_part
 from router.storage.yaml_text import line_of
 from router.text import truth_of
@@ -39,14 +39,17 @@ class _Entry:
 def read_rules_yaml(source: str) -> Reading:
     reading = Reading()
     root, reading.problems = sound_part(source)
-    if root:
-        _read(root, Draft(line_of(root)), reading)
+    try:
+        if root:
+            _read(root, Draft(line_of(root), Allowance()), reading)
+    except TooManyPatterns as error:
+        reading.problems.append((error.line, str(error)))
     return reading
 
 
 def _read(node: yaml.Node, outer: Draft, reading: Reading) -> None:
     """`outer` holds what the enclosing keys have said, and the line where this part begins."""
-    rule = Draft(outer.line, list(outer.skills), outer.is_never, outer.priority)
+    rule = Draft(outer.line, outer.allowance, list(outer.skills), outer.is_never, outer.priority)
     rule.exclusions = list(outer.exclusions)
     try:
         if isinstance(node, yaml.MappingNode):

@@ -4,7 +4,7 @@ import json
 import re
 
 from router.rules.dialects import from_javascript
-from router.rules.draft import PRIORITIES, BadRule, Draft, Reading, shown
+from router.rules.draft import PRIORITIES, Allowance, BadRule, Draft, Reading, TooManyPatterns, shown
 from router.storage.json_values import mapping
 
 _TOKEN = re.compile(r'(?P<colon>:\s*)?(?P<string>"(?:\\.|[^"\\])*")|[{}\[\]]')
@@ -27,8 +27,9 @@ def read_skill_rules(source: str) -> Reading:
         return Reading(problems=[(1, 'it has no object named "skills". The file is skipped')])
 
     unused = [key for key in document if key not in ("skills", *_REMARKS)]
+    allowance = Allowance()
     for name, settings in document["skills"].items():
-        rule = Draft(lines["skills", name], [name])
+        rule = Draft(lines["skills", name], allowance, [name])
         if not isinstance(settings, dict):
             reading.problems.append((rule.line, f"{shown(name)} must hold an object. It is skipped"))
             continue
@@ -38,7 +39,11 @@ def read_skill_rules(source: str) -> Reading:
         elif priority:
             unknown = f"priority must be one of {', '.join(PRIORITIES)}. It counts as medium"
             reading.problems.append((lines["skills", name, "priority"], unknown))
-        reading.problems += _add_triggers(rule, settings, lines)
+        try:
+            reading.problems += _add_triggers(rule, settings, lines)
+        except TooManyPatterns as error:
+            reading.problems.append((error.line, str(error)))
+            break
         reading.add(rule)
         unused += _unused_keys(settings)
     reading.unused_keys = list(dict.fromkeys(unused))

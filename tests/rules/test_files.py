@@ -115,6 +115,13 @@ def test_a_file_that_cannot_be_read_says_why(box):
     assert book_of(box, "# None yet.\nrules:\n").problems == []
 
 
+def test_the_rules_before_the_limit_on_patterns_hold(box):
+    book = book_of(box, "".join(f"s{number}: {{pattern: 'x{number}y'}}\n" for number in range(1, 1100)))
+
+    assert bad_lines(book) == [1001]
+    assert fired(book, "x1000y x1001y") == ["s1000"]
+
+
 def test_slow_patterns_are_given_up_and_the_rest_fire(box):
     slow = "- {always: slow, pattern: '^(a|aa)+$'}\n"
     book = book_of(box, slow * 8 + "- {always: quick, pattern: 'a+!'}\n")
