@@ -1,9 +1,7 @@
 """The `sm` command. Each of its commands is in the module of that name, which is imported only when it is run."""
 
 import importlib
-import io
 import json
-import os
 import sys
 from typing import Any
 
@@ -11,6 +9,8 @@ import click
 
 from router import __version__
 from router.errors import UserError
+from router.system.spawn import ignore_programs_in_working_folder
+from router.system.streams import use_utf8
 from router.text import printable
 
 # What `sm --help` lists. Importing every command to ask it would double the time.
@@ -109,9 +109,7 @@ def sm() -> None:
 
 
 def main() -> None:
-    if sys.getfilesystemencoding() != "utf-8":
-        # The host reads names and paths as UTF-8 whatever the locale, and so does the hook.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
-    sm(prog_name="sm")
+    use_utf8()
+    ignore_programs_in_working_folder()
+    # On Windows, click would fill in any * or $NAME in a message.
+    sm(prog_name="sm", windows_expand_args=False)

@@ -1,6 +1,14 @@
 import pytest
 
+from tests.portability import IS_WINDOWS, SlashedPath, skip_what_is_missing
 from tests.sandbox import Sandbox
+
+skip_what_is_missing()
+
+
+@pytest.fixture
+def tmp_path(tmp_path):
+    return SlashedPath(tmp_path) if IS_WINDOWS else tmp_path
 
 
 @pytest.fixture(autouse=True)
@@ -9,6 +17,7 @@ def scratch_home(tmp_path, monkeypatch):
     home = tmp_path / "home"
     home.mkdir()
     monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("USERPROFILE", str(home))
     for name in ("SM_HOME", "CLAUDE_CONFIG_DIR", "CLAUDE_PROJECT_DIR"):
         monkeypatch.delenv(name, raising=False)
     return home

@@ -1,13 +1,20 @@
 """A scratch home in which tests use the installed `sm` and the hook command that `sm init` records."""
 
 import json
+import os
 import subprocess
-import sys
+import sysconfig
 import time
 import uuid
 from pathlib import Path
 
-SM = str(Path(sys.executable).with_name("sm"))
+from router.system.hook_entry import line_of, process_for
+from tests.portability import IS_WINDOWS
+
+if IS_WINDOWS:
+    import psutil
+
+SM = str(Path(sysconfig.get_path("scripts"), "sm.exe" if IS_WINDOWS else "sm"))
 
 CHANGELOG = "Write release notes and a changelog from merged commits."
 SQL_TUNING = "Speed up slow SQL queries with indexes and query plans."
@@ -25,6 +32,15 @@ def write(path, content):
 
 def skill_text(name, description, extra="", body="Follow the steps for this task.\n"):
     return f"---\nname: {name}\ndescription: {description}\n{extra}---\n\n{body}"
+
+
+def command_lines():
+    """Of every process, by its id."""
+    if IS_WINDOWS:
+        return {found.pid: " ".join(found.info["cmdline"] or []) for found in psutil.process_iter(["cmdline"])}
+    listing = subprocess.run(["ps", "-Aww", "-o", "pid=,args="], capture_output=True, text=True, errors="replace")
+    rows = [line.split(None, 1) for line in listing.stdout.splitlines()]
+    return {int(row[0]): row[-1] for row in rows if row and row[0].isdigit()}
 
 
 class Reply:
@@ -59,6 +75,9 @@ class Sandbox:
         self.project = home / "project"
         self.project.mkdir(exist_ok=True)
         self.env = {"HOME": str(home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
+        if IS_WINDOWS:
+            self.env |= {name: os.environ[name] for name in ("PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "TEMP")}
+            self.env["USERPROFILE"] = str(home)
         # No test may reach a default address: git speaks only to local repositories, and both registries are off.
         self.env |= {"SM_INDEX_URL": "off", "SM_SEARCH_URL": "off", "GIT_ALLOW_PROTOCOL": "file"}
 
@@ -100,7 +119,12 @@ class Sandbox:
         files = (self.config / "settings.json", self.project / ".claude/settings.local.json")
         settings = [json.loads(file.read_bytes()) for file in files if file.exists()]
         groups = [group for found in settings for group in found.get("hooks", {}).get("UserPromptSubmit", [])]
-        return next(h["command"] for group in groups for h in group["hooks"] if "skill-matcher" in h["command"])
+        lines = [line_of(hook) for group in groups for hook in group["hooks"]]
+        return next(line for line in lines if "skill-matcher" in line)
+
+    def hook_arguments(self):
+        """The process that Claude Code starts."""
+        return process_for(self.hook_command())
 
     def transcript(self, session):
         return self.config / "projects" / f"{session}.jsonl"
@@ -108,7 +132,7 @@ class Sandbox:
     def record(self, session, *records):
         """Appends to a conversation's transcript, as the host does after each turn."""
         self.transcript(session).parent.mkdir(parents=True, exist_ok=True)
-        with self.transcript(session).open("a") as file:
+        with self.transcript(session).open("a", newline="") as file:
             file.writelines(json.dumps(record) + "\n" for record in records)
 
     def payload(self, session=None, event="UserPromptSubmit", **fields):
@@ -117,10 +141,9 @@ class Sandbox:
         return {**common, "hook_event_name": event, "prompt_id": str(uuid.uuid4()), **fields}
 
     def run_hook(self, stdin, **env):
-        """Runs the recorded command through a shell. Whatever it is given, it must exit 0 and print no error."""
+        """Runs the recorded command. Whatever it is given, it must exit 0 and print no error."""
         done = subprocess.run(
-            self.hook_command(),
-            shell=True,
+            self.hook_arguments(),
             input=stdin if isinstance(stdin, bytes) else json.dumps(stdin).encode(),
             env={**self.env, "CLAUDE_PROJECT_DIR": str(self.project), "CLAUDE_CODE_SESSION_ATTENDED": "1", **env},
             cwd=self.project,
@@ -139,10 +162,7 @@ class Sandbox:
         return path.read_text() if path.exists() else ""
 
     def builders(self):
-        listing = subprocess.run(["ps", "-Aww", "-o", "pid=,args="], capture_output=True, text=True).stdout
-        return [
-            int(line.split()[0]) for line in listing.splitlines() if " refresh " in line and f"{self.home}/" in line
-        ]
+        return [pid for pid, line in command_lines().items() if " refresh " in line and f"{self.home}/" in line]
 
     def settle(self):
         """Waits for any detached builder of this home to finish."""

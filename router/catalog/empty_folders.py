@@ -3,6 +3,7 @@
 import os
 
 from router.catalog.problems import NO_PROBLEM, Problem, problem
+from router.system.paths import relpath, scandir
 
 # A cloned repository may keep its skills as deep as plugins/NAME/skills/NAME.
 DEEPEST_SEARCH = 4
@@ -29,7 +30,7 @@ def why_no_skill(folder: str) -> Problem:
         return problem("no-skill-file")
     if os.path.dirname(inner) == folder:
         return problem("one-too-deep")
-    return problem("too-deep", path=os.path.relpath(inner, os.path.dirname(folder)))
+    return problem("too-deep", path=relpath(inner, os.path.dirname(folder)))
 
 
 def _nearest_skill(folder: str) -> str:
@@ -45,7 +46,7 @@ def _nearest_skill(folder: str) -> str:
 
 def _subfolders(folder: str) -> list[str]:
     try:
-        with os.scandir(folder) as children:
+        with scandir(folder) as children:
             folders = [child for child in children if child.is_dir(follow_symlinks=False)]
     except OSError:
         return []

@@ -1,8 +1,6 @@
 """Where a stranger's link may lead: to a skill, and never to just any file of the user's."""
 
-import os
-
-from router.catalog.paths import is_within
+from router.system.paths import is_within
 
 # A note or an article may have a description too, but it has other keys beside it.
 _SKILL_KEYS = frozenset(
@@ -19,7 +17,7 @@ def is_skill_by_place(real_path: str, real_boundary: str) -> bool:
         return True
     if not real_path.endswith(".md"):
         return False
-    is_installed_command = os.path.join(os.sep, ".claude", "commands", "") in real_path
+    is_installed_command = "/.claude/commands/" in real_path
     return is_installed_command or is_within(real_path, real_boundary)
 
 

@@ -1,8 +1,5 @@
-"""Where one path stands to another."""
+"""Moved to router.system.paths."""
 
-import os
+from router.system.paths import is_within
 
-
-def is_within(path: str, folder: str) -> bool:
-    """By their spelling alone: links are not followed. A folder is within itself."""
-    return os.path.join(os.path.normpath(path), "").startswith(os.path.join(os.path.normpath(folder), ""))
+__all__ = ["is_within"]

@@ -9,6 +9,7 @@ from router.catalog import frontmatter
 from router.catalog.problems import NO_PROBLEM, Problem, problem
 from router.storage.files import read_bounded
 from router.storage.json_values import mapping
+from router.system.paths import realpath
 from router.text import truth_of
 
 # The largest of 4,000 public skills is under 300 kB.
@@ -75,7 +76,7 @@ def read_skill(path: str) -> Skill:
         return _unreadable(NOT_UTF8)
     skill = _parse_decoded(text)
     # Its first line would stand in for a description, and may be a password.
-    if not skill.described and os.path.islink(path) and not os.path.realpath(path).endswith(".md"):
+    if not skill.described and os.path.islink(path) and not realpath(path).endswith(".md"):
         return _unreadable(problem("link-to-no-skill"))
     return skill
 

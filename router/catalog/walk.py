@@ -7,8 +7,8 @@ from router.catalog.empty_folders import why_no_skill
 from router.catalog.entry import UNTAUGHT, Entry, Stamp, bare_name, is_plain_name, stamp
 from router.catalog.host_files import path_in, read_json
 from router.catalog.links import is_skill_by_keys, is_skill_by_place
-from router.catalog.paths import is_within
 from router.catalog.problems import NO_PROBLEM, Problem, problem
+from router.system.paths import is_link, is_within, realpath, scandir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Owner:
         self.prefix = prefix  # What each name opens with.
 
     def is_elsewhere(self, path: str) -> bool:
-        return bool(self.boundary) and not is_within(os.path.realpath(path), self.boundary)
+        return bool(self.boundary) and not is_within(realpath(path), self.boundary)
 
 
 class Walk:
@@ -68,11 +68,11 @@ class Walk:
 
     def alias_at(self, path: str, owner: Owner) -> str:
         """The name in a file's frontmatter, before it is added."""
-        return _read_skill(path).alias if _leads_to_skill(os.path.realpath(path), owner) else ""
+        return _read_skill(path).alias if _leads_to_skill(realpath(path), owner) else ""
 
     def leads_to_skill(self, entry: Entry) -> bool:
         """For a file that is read again later, when a link may have taken its place."""
-        return _leads_to_skill(os.path.realpath(entry.path), self._owners[entry.path])
+        return _leads_to_skill(realpath(entry.path), self._owners[entry.path])
 
     def read_json(self, path: str, has_comments: bool = False) -> dict[str, object]:
         """One of a host's files; empty if it is missing or, as the host treats it, unreadable."""
@@ -88,7 +88,7 @@ class Walk:
         if is_watched:
             self.watch(folder)
         try:
-            with os.scandir(folder) as found:
+            with scandir(folder) as found:
                 return sorted(found, key=lambda child: child.name)
         except (FileNotFoundError, NotADirectoryError):
             return []
@@ -98,11 +98,11 @@ class Walk:
 
     def add_skills(self, root: str, owner: Owner, reserved: str = "") -> None:
         """Each subfolder is a skill, but for one of the `reserved` name."""
-        real_root = os.path.realpath(root)
+        real_root = realpath(root)
         for child in self.children(root):
             if child.name.lower() == reserved:
                 continue
-            if child.is_symlink():
+            if is_link(child):
                 self.add_skill(child.path, owner)
             elif child.is_dir():
                 self.add_skill(child.path, owner, real_folder=f"{real_root}/{child.name}")
@@ -115,10 +115,10 @@ class Walk:
 
     def _add_below(self, folder: str, owner: Owner, depth: int, is_in_skill: bool) -> None:
         """Folders inside a skill are not watched: every message would pay for each of them."""
-        if not self._is_first_visit(os.path.realpath(folder)) or not self._may_go_on(folder, owner):
+        if not self._is_first_visit(realpath(folder)) or not self._may_go_on(folder, owner):
             return
         for child in self.children(folder, is_watched=not is_in_skill):
-            if child.name.startswith(".") or not (child.is_symlink() or child.is_dir()):
+            if child.name.startswith(".") or not (is_link(child) or child.is_dir()):
                 continue
             before = len(self.entries) + len(self.broken)
             is_skill = os.path.lexists(f"{child.path}/SKILL.md")
@@ -131,7 +131,7 @@ class Walk:
 
     def add_skill(self, folder: str, owner: Owner, name: str = "", real_folder: str = "") -> None:
         """It takes its folder's name unless it is given one."""
-        real_path = f"{real_folder or os.path.realpath(folder)}/SKILL.md"
+        real_path = f"{real_folder or realpath(folder)}/SKILL.md"
         if not self._add(
             name or os.path.basename(folder), owner, f"{folder}/SKILL.md", real_path, is_command=False
         ):
@@ -146,7 +146,7 @@ class Walk:
             self.watch(f"{folder}/SKILL.md")
 
     def add_command(self, path: str, owner: Owner, name: str) -> None:
-        if not self._add(name, owner, path, os.path.realpath(path), is_command=True):
+        if not self._add(name, owner, path, realpath(path), is_command=True):
             self.watch(path)
 
     def add_commands(self, path: str, owner: Owner, inside: tuple[str, ...] = ()) -> None:
@@ -159,7 +159,7 @@ class Walk:
             # A skill among commands takes its folder's name, and the files beside it are not commands.
             self.watch(path)
             self.add_skill(path, owner, ":".join(inside))
-        elif len(inside) <= DEEPEST_COMMAND_FOLDER and self._is_first_visit(os.path.realpath(path)):
+        elif len(inside) <= DEEPEST_COMMAND_FOLDER and self._is_first_visit(realpath(path)):
             for child in self.children(path):
                 if child.name.endswith(".md"):
                     self.add_commands(child.path, owner, inside)
@@ -178,7 +178,7 @@ class Walk:
         """False if there is no such file. `real_path` need not have followed a link at the last step."""
         try:
             if stat.S_ISLNK(os.lstat(path).st_mode):
-                real_path = os.path.realpath(path)
+                real_path = realpath(path)
         except OSError:
             return False
         entry = Entry(owner.prefix + name, owner.origin, path, is_command, UNTAUGHT, stamp(path))

@@ -19,6 +19,7 @@ from router.setup.hook_file import is_ours
 from router.setup.hosts import setup_of
 from router.storage.files import read_text
 from router.storage.json_values import items, mapping, text
+from router.system.paths import joinpath, realpath
 
 # The second is the older name, which Codex still takes.
 _SWITCHES = ("features.hooks", "features.codex_hooks")
@@ -26,13 +27,13 @@ _PROFILE_SUFFIX = ".config.toml"
 
 
 def obstacles(host: Agent) -> Iterator[Finding]:
-    requirements = [_read(os.path.join(_system_folder(), "requirements.toml"), is_managed=True)]
+    requirements = [_read(joinpath(_system_folder(), "requirements.toml"), is_managed=True)]
     requirements.append(_from_device("requirements_toml_base64"))
     locking = deciding(requirements, "allow_managed_hooks_only")
     if locking.value("allow_managed_hooks_only") is True:
         yield locking.error("allow_managed_hooks_only is set, so only your organisation's hooks run")
 
-    below_profile = [_read(os.path.join(_system_folder(), "config.toml")), _user_config(host)]
+    below_profile = [_read(joinpath(_system_folder(), "config.toml")), _user_config(host)]
     above_profile = [*_project_configs(host), *_managed_configs(host), *requirements]
     if disabling := _disabling([*below_profile, *above_profile]):
         key = next(key for key in _SWITCHES if disabling.value(key) is False)
@@ -66,23 +67,23 @@ def _disabling(layers: list[Layer]) -> Layer | None:
 
 def _system_folder() -> str:
     if sys.platform == "win32":
-        return os.path.join(os.environ.get("PROGRAMDATA", r"C:\ProgramData"), "OpenAI", "Codex")
+        return joinpath(os.environ.get("PROGRAMDATA", r"C:\ProgramData"), "OpenAI", "Codex")
     return "/etc/codex"
 
 
 def _user_config(host: Agent) -> Layer:
-    return _read(os.path.join(host.config, "config.toml"))
+    return _read(joinpath(host.config, "config.toml"))
 
 
 def _project_configs(host: Agent) -> list[Layer]:
     """From the root down. Codex reads none of a folder that it does not trust."""
     folders = [folder for folder in reversed(host.project_folders) if _is_trusted(host, folder)]
-    return [_read(os.path.join(folder, ".codex", "config.toml")) for folder in folders]
+    return [_read(joinpath(folder, ".codex", "config.toml")) for folder in folders]
 
 
 def _managed_configs(host: Agent) -> list[Layer]:
     folder = host.config if sys.platform == "win32" else _system_folder()
-    return [_read(os.path.join(folder, "managed_config.toml"), is_managed=True), _from_device("config_toml_base64")]
+    return [_read(joinpath(folder, "managed_config.toml"), is_managed=True), _from_device("config_toml_base64")]
 
 
 def _read(path: str, is_managed: bool = False) -> Layer:
@@ -102,8 +103,8 @@ def _from_device(key: str) -> Layer:
 
 
 def _is_trusted(host: Agent, folder: str) -> bool:
-    trusted = set(map(os.path.realpath, host.folders_trusted()))
-    return os.path.realpath(folder) in trusted or os.path.realpath(host.root) in trusted
+    trusted = set(map(realpath, host.folders_trusted()))
+    return realpath(folder) in trusted or realpath(host.root) in trusted
 
 
 def pending_steps(host: Agent) -> Iterator[Finding]:
@@ -140,4 +141,4 @@ def _our_hooks(content: dict[str, object]) -> Iterator[tuple[str, str]]:
 
 def _resolved(key: str) -> str:
     """Codex may have reached the file's folder through other links than this process has."""
-    return os.path.join(os.path.realpath(os.path.dirname(key)), os.path.basename(key))
+    return joinpath(realpath(os.path.dirname(key)), os.path.basename(key))

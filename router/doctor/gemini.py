@@ -11,6 +11,7 @@ from router.hosts.agent import Agent
 from router.setup.gemini import HOOK_NAME
 from router.setup.hosts import setup_of
 from router.storage.json_values import texts
+from router.system.paths import joinpath
 
 _SYSTEM_SETTINGS = {
     "darwin": "/Library/Application Support/GeminiCli/settings.json",
@@ -39,7 +40,7 @@ def obstacles(host: Agent) -> Iterator[Finding]:
 def pending_steps(host: Agent) -> Iterator[Finding]:
     if not _trusts_folder(host):
         problem = "Gemini CLI has no record of trusting this folder, and runs no hook in one that it does not trust"
-        path = os.path.join(host.config, "trustedFolders.json")
+        path = joinpath(host.config, "trustedFolders.json")
         yield Finding("hook", path, problem, "Start it here, and trust the folder.")
 
 
@@ -47,7 +48,7 @@ def _layers(host: Agent, with_project: bool) -> list[Layer]:
     """Weakest first. The user can override the system's defaults, but not its settings."""
     usual = _SYSTEM_SETTINGS.get(sys.platform, _SYSTEM_SETTINGS["linux"])
     system = os.environ.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or usual
-    beside = os.path.join(os.path.dirname(system), "system-defaults.json")
+    beside = joinpath(os.path.dirname(system), "system-defaults.json")
     defaults = os.environ.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or beside
 
     setup = setup_of(host)

@@ -13,6 +13,7 @@ from router.doctor.finding import Finding
 from router.settings import LARGEST_FILE
 from router.storage.files import read_bounded
 from router.storage.json_values import mapping
+from router.system.paths import joinpath
 
 # Where macOS keeps what device management sends.
 MANAGED_PREFERENCES = "/Library/Managed Preferences"
@@ -49,8 +50,8 @@ def managed_preferences(domain: str) -> Layer:
     """One program's profile on macOS: the user's, or else the device's. Empty on any other system."""
     if not os.path.isdir(MANAGED_PREFERENCES):
         return Layer("", {})
-    for folder in (os.path.join(MANAGED_PREFERENCES, getpass.getuser()), MANAGED_PREFERENCES):
-        path = os.path.join(folder, f"{domain}.plist")
+    for folder in (joinpath(MANAGED_PREFERENCES, getpass.getuser()), MANAGED_PREFERENCES):
+        path = joinpath(folder, f"{domain}.plist")
         try:
             return Layer(path, mapping(plistlib.loads(read_bounded(path, LARGEST_FILE))), is_managed=True)
         except (OSError, ValueError, ExpatError):

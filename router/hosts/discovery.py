@@ -3,11 +3,11 @@
 import os
 
 from router.catalog.entry import Entry, is_plain_name
-from router.catalog.paths import is_within
 from router.catalog.walk import Owner, Walk
 from router.hosts.host import Host
 from router.hosts.trust import FILE, Trust
 from router.storage.home import home
+from router.system.paths import is_within, realpath
 
 
 def discover(host: Host) -> Walk:
@@ -24,7 +24,7 @@ def owner_of(host: Host, folder: str, origin: str) -> Owner:
         return Owner(origin)
     is_in_checkout = host.repository and is_within(folder, host.checkout)
     project = host.checkout if is_in_checkout else os.path.dirname(os.path.dirname(folder))
-    return Owner(origin, os.path.realpath(project))
+    return Owner(origin, realpath(project))
 
 
 def keep_untrusted_names_plain(walk: Walk, host: Host, record_of_trust: str = "") -> None:

@@ -4,6 +4,7 @@ import os
 
 from router.catalog.entry import Entry
 from router.storage.files import read_bounded
+from router.system.paths import abspath, expanduser, joinpath, realpath
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class Host:
     after_install = ""  # What the user must do before the host sees a new skill.
 
     def __init__(self, project: str = "", sees_project: bool = True) -> None:
-        self.project = os.path.abspath(project or ".")
+        self.project = abspath(project or ".")
         self.project_folders = up_to_root(self.project, [".git"]) if sees_project else []
         self.repository = repository_of(self.project) if sees_project else ""
         # The root of the working tree that holds the launch folder, or else the launch folder.
@@ -100,7 +101,7 @@ class Host:
 
 
 def folder_from_environment(variable: str, default: str) -> str:
-    return os.path.abspath(os.path.expanduser(os.environ.get(variable) or default))
+    return abspath(expanduser(os.environ.get(variable) or default))
 
 
 def repository_of(folder: str) -> str:
@@ -114,14 +115,14 @@ def repository_of(folder: str) -> str:
 
 def _main_checkout(root: str) -> str:
     try:
-        own = os.path.join(root, _first_line(f"{root}/.git").removeprefix("gitdir: "))
-        common = os.path.realpath(os.path.join(own, _first_line(f"{own}/commondir")))
-        registered = os.path.realpath(os.path.join(own, _first_line(f"{own}/gitdir")))
+        own = joinpath(root, _first_line(f"{root}/.git").removeprefix("gitdir: "))
+        common = realpath(joinpath(own, _first_line(f"{own}/commondir")))
+        registered = realpath(joinpath(own, _first_line(f"{own}/gitdir")))
     except (OSError, ValueError):
         return root  # A submodule has no commondir.
     # Any folder can claim to be a worktree of a trusted repository, so that repository must say so too.
-    is_in_common = os.path.dirname(os.path.realpath(own)) == os.path.join(common, "worktrees")
-    is_worktree = is_in_common and registered == os.path.join(os.path.realpath(root), ".git")
+    is_in_common = os.path.dirname(realpath(own)) == joinpath(common, "worktrees")
+    is_worktree = is_in_common and registered == joinpath(realpath(root), ".git")
     return os.path.dirname(common) if is_worktree and os.path.basename(common) == ".git" else root
 
 
@@ -131,8 +132,8 @@ def _first_line(path: str) -> str:
 
 def up_to_root(folder: str, markers: list[str]) -> list[str]:
     """The folder and its parents, nearest first: up to one that holds a marker, and never the home itself."""
-    home = os.path.expanduser("~")
-    homes = (home, os.path.realpath(home))
+    home = expanduser("~")
+    homes = (home, realpath(home))
     folders: list[str] = []
     while folder not in homes and folder not in folders:
         folders.append(folder)

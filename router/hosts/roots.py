@@ -5,6 +5,7 @@ import os
 from router.catalog.walk import Owner, Walk
 from router.errors import UserError
 from router.hosts.host import Host
+from router.system.paths import abspath, expanduser, realpath
 
 
 class Roots(Host):
@@ -15,7 +16,7 @@ class Roots(Host):
         super().__init__(sees_project=False)
         if "" in folders:  # As from an unset shell variable, which does not mean the current folder.
             raise UserError("A root is empty. Name a folder whose subfolders are skills.")
-        self._folders = list(dict.fromkeys(os.path.abspath(os.path.expanduser(folder)) for folder in folders))
+        self._folders = list(dict.fromkeys(abspath(expanduser(folder)) for folder in folders))
         for folder in self._folders:
             if os.path.exists(folder) and not os.path.isdir(folder):
                 raise UserError(f"{folder} is not a folder. A root is a folder whose subfolders are skills.")
@@ -37,7 +38,7 @@ class Roots(Host):
     def walk(self) -> Walk:
         walk = Walk(names_from_frontmatter=True)
         for folder in self._folders:
-            owner = Owner("user", os.path.realpath(folder))  # A root is often somebody's cloned repository.
+            owner = Owner("user", realpath(folder))  # A root is often somebody's cloned repository.
             if walk.watch(f"{folder}/SKILL.md"):
                 # A skill's own subfolders, such as scripts/, are not broken skills.
                 inner = [child.path for child in walk.children(folder) if walk.watch(f"{child.path}/SKILL.md")]

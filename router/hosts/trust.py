@@ -3,14 +3,12 @@
 An untrusted project's skills are ranked and named, since the host lists them itself. Their text is never shown.
 """
 
-import os
-
 from router.catalog.entry import Entry
-from router.catalog.paths import is_within
 from router.errors import UserError
 from router.hosts.host import Host
 from router.storage.documents import data_lock, read_document, write_document
 from router.storage.json_values import texts
+from router.system.paths import abspath, is_within, joinpath, realpath, relpath
 
 FILE = "trusted.json"
 FORMAT = 1
@@ -46,8 +44,8 @@ class Trust:
         return entry.origin == "plugin" and self._is_the_users_anyway(entry)
 
     def _is_among(self, trusted: set[str]) -> bool:
-        own = {os.path.realpath(folder) for folder in (*self._host.project_folders, self._host.root)}
-        return not own.isdisjoint(trusted) or not own.isdisjoint(map(os.path.realpath, trusted))
+        own = {realpath(folder) for folder in (*self._host.project_folders, self._host.root)}
+        return not own.isdisjoint(trusted) or not own.isdisjoint(map(realpath, trusted))
 
     def _is_the_users_anyway(self, entry: Entry) -> bool:
         if self._users_files is None:
@@ -82,13 +80,13 @@ def _files_of(host: Host) -> set[str]:
 
 def require_inside(project: str, path: str) -> None:
     """Raises UserError if the path, or a folder on its way, leads out of the project. None of them need exist."""
-    project = os.path.abspath(project)
-    real_project = os.path.realpath(project)
+    project = abspath(project)
+    real_project = realpath(project)
     step = project
-    for name in os.path.relpath(os.path.join(project, path), project).split(os.sep):
-        step = os.path.join(step, name)
-        if not is_within(os.path.realpath(step), real_project):
+    for name in relpath(joinpath(project, path), project).split("/"):
+        step = joinpath(step, name)
+        if not is_within(realpath(step), real_project):
             raise UserError(
-                f"{step} leads out of the project, to {os.path.realpath(step)}. Nothing was changed. "
+                f"{step} leads out of the project, to {realpath(step)}. Nothing was changed. "
                 "Replace the link with a file or folder of the project's own."
             )

@@ -7,7 +7,7 @@ from router.index.view import View
 from router.language.terms import key_of
 from router.lexicon.store import Lexicon, open_lexicon
 from router.storage.cache import Memo
-from router.storage.tables import Tables
+from router.storage.tables import Tables, load_tables
 
 
 class Library:
@@ -92,3 +92,8 @@ def _open(stamped: tuple[tuple[str, Stamp], ...]) -> tuple[Index, Lexicon]:
 
 # A resident process keeps what it has looked up, for as long as the files stay the same.
 _OPENED = Memo(_open, 1)
+
+
+def load_library(view: View) -> Library:
+    """For files that are about to be deleted."""
+    return Library(Index(*map(load_tables, view.index_files)), Lexicon(load_tables(view.lexicon_file)), view)

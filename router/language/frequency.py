@@ -35,7 +35,7 @@ def blend(skill_share: float, headline_share: float, english_rarity: float) -> f
     return 0.7 - 0.45 * log(skill_share) - 0.2 * log(headline_share) + 1.6 * english_rarity
 
 
-def _columns(table: mmap.mmap, stem: str) -> list[bytes]:
+def _columns(table: mmap.mmap, stem: str, ending: bytes) -> list[bytes]:
     """The stem's line of a sorted file, or nothing. Parsing the file would take longer than the whole hook."""
 
     def line_at(start: int) -> bytes:
@@ -47,14 +47,20 @@ def _columns(table: mmap.mmap, stem: str) -> list[bytes]:
     wanted = stem.encode()
     block = bisect_left(range(len(table) // BLOCK), wanted, key=first_line_of)
     start, end = max(0, block - 1) * BLOCK, (block + 1) * BLOCK + LONGEST_LINE
-    found = max(table.find(b"\n" + wanted + ending, start, end) for ending in (b"\t", b"\n"))
+    found = table.find(b"\n" + wanted + ending, start, end)
     return line_at(found + 1).split(b"\t") if found >= 0 else []
 
 
 _TABLE = map_file(PATH)
-_FREQUENCIES: dict[str, Frequency] = Memo(lambda stem: Frequency(_columns(_TABLE, stem)[1:]), MOST_REMEMBERED)
+_FREQUENCIES: dict[str, Frequency] = Memo(
+    lambda stem: Frequency(_columns(_TABLE, stem, b"\t")[1:]), MOST_REMEMBERED
+)
 frequency = _FREQUENCIES.__getitem__
 
 
 def is_real_word(stem: str) -> bool:
-    return frequency(stem).is_known or bool(_columns(map_file(DICTIONARY), stem))
+    if frequency(stem).is_known:
+        return True
+    dictionary = map_file(DICTIONARY)
+    line_end = b"\r\n" if dictionary[-2:] == b"\r\n" else b"\n"  # Git may have checked it out either way.
+    return bool(_columns(dictionary, stem, line_end))

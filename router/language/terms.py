@@ -1,13 +1,24 @@
 """The one analyser: text to words, stems and pairs, for skills and messages alike."""
 
+import sys
 import unicodedata
 from itertools import groupby, pairwise
 from zlib import crc32
 
-import Stemmer
-
 from router.language.wordlists import entries
 from router.storage.cache import Memo
+
+if sys.version_info >= (3, 15):
+    # PyStemmer has no wheels for it. This is the same algorithm in plain Python.
+    from snowballstemmer.english_stemmer import EnglishStemmer
+
+    def english_stem(word: str) -> str:
+        return str(EnglishStemmer().stemWord(word))  # A stemmer holds its word, so threads cannot share one.
+
+else:
+    import Stemmer
+
+    english_stem = Stemmer.Stemmer("english", 0).stemWord
 
 LONGEST_WORD = 40
 MOST_REMEMBERED = 30_000
@@ -72,7 +83,7 @@ def _stem(word: str) -> str:
         # Snowball's Russian stemmer takes the ends of loanwords for endings, and so splits their forms.
         return word[:5].rstrip("аеиоуыьэюя")
     if 1 < len(word) <= LONGEST_WORD and not word.isdigit():
-        return str(_ENGLISH.stemWord(_american(word)))
+        return str(english_stem(_american(word)))
     return ""
 
 
@@ -84,7 +95,6 @@ def _american(word: str) -> str:
     return word
 
 
-_ENGLISH = Stemmer.Stemmer("english", 0)
 _FOLDING: dict[int, str | None] = Memo(_fold, MOST_REMEMBERED)
 _STEMS: dict[str, str] = Memo(_stem, MOST_REMEMBERED)
 

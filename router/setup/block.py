@@ -4,6 +4,7 @@ import os
 
 from router.hosts.agent import Agent
 from router.storage.files import read_bounded
+from router.system.paths import joinpath, realpath
 
 START, END = b"<!-- skill-matcher:start -->", b"<!-- skill-matcher:end -->"
 KEY = b"skill-matcher routing"
@@ -40,9 +41,9 @@ def top_of(host: Agent, folder: str) -> str:
 
 def stays_in_project(host: Agent, folder: str, path: str) -> bool:
     """Whether a path under this folder leads to one of the project's files. Git's own are none of them."""
-    inside = os.path.join(os.path.realpath(top_of(host, folder)), "")
-    target = os.path.realpath(path)
-    return target.startswith(inside) and ".git" not in target.removeprefix(inside).lower().split(os.sep)
+    inside = joinpath(realpath(top_of(host, folder)), "")
+    target = realpath(path)
+    return target.startswith(inside) and ".git" not in target.removeprefix(inside).lower().split("/")
 
 
 def blocks(host: Agent) -> list[str]:

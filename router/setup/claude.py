@@ -2,7 +2,8 @@
 
 from router.hosts.claude.adapter import Claude
 from router.hosts.own_files import MARK, SKILL_DESCRIPTION, SM_DESCRIPTION
-from router.setup.host_setup import HostSetup
+from router.setup.host_setup import TIMEOUT_SECONDS, HostSetup
+from router.system.hook_entry import for_claude
 
 SM_COMMAND = f"""\
 ---
@@ -39,6 +40,9 @@ class ClaudeSetup(HostSetup):
 
     def hook_files(self) -> list[str]:
         return self.host.settings_files()
+
+    def hook(self, command: str) -> dict[str, object]:
+        return {"type": "command", **for_claude(command), "timeout": TIMEOUT_SECONDS}
 
     def own_files(self, in_project: bool) -> dict[str, tuple[str, str]]:
         commands = f"{self.folder(in_project)}/commands"

@@ -1,9 +1,8 @@
 """How the router is registered with Codex."""
 
-import shlex
-
 from router.hosts.own_files import MARK, SM_DESCRIPTION
 from router.setup.host_setup import TIMEOUT_SECONDS, HostSetup
+from router.system.hook_entry import for_codex
 
 # Without a skill of this name, the picker completes a typed $sm to some other skill.
 SKILL = f"""\
@@ -32,8 +31,7 @@ class CodexSetup(HostSetup):
         return list(dict.fromkeys([*super().hook_files(), *above]))
 
     def hook(self, command: str) -> dict[str, object]:
-        # Codex runs it with the account's login shell, which may be fish.
-        return {"type": "command", "command": shlex.join(["/bin/sh", "-c", command]), "timeout": TIMEOUT_SECONDS}
+        return {"type": "command", "command": for_codex(command), "timeout": TIMEOUT_SECONDS}
 
     def own_files(self, in_project: bool) -> dict[str, tuple[str, str]]:
         folder = f"{self.skills_folder(in_project)}/sm"

@@ -12,6 +12,7 @@ from router.setup.record import Original, Record, read_record, write_record
 from router.storage.contents import empty_folders
 from router.storage.documents import data_lock
 from router.storage.files import read_bounded, remove, write_atomically
+from router.system.paths import realpath, replace_file
 
 
 @dataclass
@@ -35,8 +36,8 @@ class Plan:
 
     def add(self, edit: Edit) -> None:
         """Leaves out an edit that changes nothing, and refuses one that cannot be made."""
-        target = os.path.realpath(edit.path)
-        is_planned = any(os.path.realpath(other.path) == target for other in self.edits)
+        target = realpath(edit.path)
+        is_planned = any(realpath(other.path) == target for other in self.edits)
         if edit.changes_anything() and not is_planned:
             _require_writable(edit.path)
             self.edits.append(edit)
@@ -72,7 +73,7 @@ def write_edit(edit: Edit) -> None:
     if edit.content is None:
         remove(edit.path)
     elif os.path.exists(edit.path):
-        _rewrite(os.path.realpath(edit.path), edit.content)
+        _rewrite(realpath(edit.path), edit.content)
     else:
         write_atomically(edit.path, edit.content)
 
@@ -81,13 +82,13 @@ def _apply(edits: list[Edit], record: Record) -> None:
     """The record gains an entry before its file is written and loses it afterwards, so a crash loses none."""
     for edit in edits:
         if edit.original:
-            target = os.path.realpath(edit.path)
+            target = realpath(edit.path)
             record.files[target] = edit.original
             record.folders_made += [path for path in _missing_folders(target) if path not in record.folders_made]
     if any(edit.original for edit in edits):
         write_record(record)
     for edit in edits:
-        target = os.path.realpath(edit.path)
+        target = realpath(edit.path)
         if edit.content is None and target in record.files:
             remove(target)  # If the user's link led nowhere before, it does so again.
         else:
@@ -104,7 +105,7 @@ def _remove_empty_folders(record: Record) -> None:
         if os.path.isdir(folder) and not os.path.islink(folder) and not os.listdir(folder):
             os.rmdir(folder)
         # One that holds only the user's files is theirs from now on.
-        if not any(path.startswith(folder + os.sep) for path in record.files):
+        if not any(path.startswith(folder + "/") for path in record.files):
             record.folders_made.remove(folder)
 
 
@@ -117,7 +118,7 @@ def _missing_folders(path: str) -> list[str]:
 
 
 def _require_writable(path: str) -> None:
-    target = os.path.realpath(path)
+    target = realpath(path)
     folder = os.path.dirname([target, *_missing_folders(target)][-1])
     if not os.access(folder, os.W_OK):
         raise UserError(f"{path} cannot be written, since {folder} is read-only. Nothing was changed.")
@@ -137,7 +138,7 @@ def _rewrite(target: str, content: bytes) -> None:
             os.fsync(file.fileno())
         old, new = os.stat(target), os.stat(draft)
         if old.st_nlink == 1 and (old.st_uid, old.st_gid) == (new.st_uid, new.st_gid):
-            os.replace(draft, target)
+            replace_file(draft, target)
             return
     finally:
         remove(draft)

@@ -2,6 +2,7 @@
 
 from router.hosts.own_files import MARK, SKILL_DESCRIPTION, SM_DESCRIPTION
 from router.setup.host_setup import TIMEOUT_SECONDS, HostSetup
+from router.system.hook_entry import for_gemini
 
 HOOK_NAME = "skill-matcher"
 # Without these files, Enter completes a bare /sm to /compress, and /skill to /skills.
@@ -22,7 +23,12 @@ class GeminiSetup(HostSetup):
         return f"{self.folder(in_project)}/settings.json"
 
     def hook(self, command: str) -> dict[str, object]:
-        return {"type": "command", "name": HOOK_NAME, "command": command, "timeout": TIMEOUT_SECONDS * 1000}
+        return {
+            "type": "command",
+            "name": HOOK_NAME,
+            "command": for_gemini(command),
+            "timeout": TIMEOUT_SECONDS * 1000,
+        }
 
     def own_files(self, in_project: bool) -> dict[str, tuple[str, str]]:
         return {

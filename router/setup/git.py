@@ -8,6 +8,7 @@ from router.errors import UserError
 from router.hosts.host import repository_of
 from router.hosts.trust import require_inside
 from router.setup.ignore_file import IgnoreFile
+from router.system.paths import joinpath, realpath, relpath
 
 _SECONDS = 20
 
@@ -39,21 +40,21 @@ class Checkout:
 
     def exclude_file(self, host: str, project: str) -> IgnoreFile:
         """Worktrees share it, so the label names this one, in a way that holds when the repository is moved."""
-        path = os.path.join(self.common_folder, "info", "exclude")
+        path = joinpath(self.common_folder, "info", "exclude")
         require_inside(self.common_folder, path)
-        worktree = os.path.relpath(self.own_folder, self.common_folder)
+        worktree = relpath(self.own_folder, self.common_folder)
         return IgnoreFile(path, self.top, f"{host} in {self._name(project)!a} of {worktree!a}")
 
     def _holds(self, path: str) -> bool:
-        return os.path.realpath(path).startswith(os.path.join(self.top, ""))
+        return realpath(path).startswith(joinpath(self.top, ""))
 
     def _name(self, path: str) -> str:
-        return os.path.relpath(os.path.realpath(path), self.top).replace(os.sep, "/")
+        return relpath(realpath(path), self.top)
 
 
 def checkout_of(folder: str) -> Checkout | None:
     """None outside a repository. Raises UserError inside one that git cannot answer for."""
-    folder = os.path.realpath(folder)
+    folder = realpath(folder)
     while not os.path.isdir(folder):
         folder = os.path.dirname(folder)
     try:
@@ -63,7 +64,7 @@ def checkout_of(folder: str) -> Checkout | None:
         if repository and os.path.exists(f"{repository}/.git/HEAD"):
             raise
         return None
-    paths = [os.path.realpath(os.path.join(folder, os.fsdecode(line))) for line in answer.splitlines()]
+    paths = [realpath(joinpath(folder, os.fsdecode(line))) for line in answer.splitlines()]
     if len(paths) != 3:
         raise UserError(f"{folder!r} has a line break in its name. Rename it; nothing was changed.")
     return Checkout(*paths)

@@ -11,7 +11,7 @@ from router.setup.host_setup import HostSetup
 from router.setup.record import Original, Record
 from router.storage.files import read_bounded
 from router.storage.jsonc import Emptied, edited, inner_space, without_comments
-from router.system.processes import HOOK_MARK
+from router.system.hook_entry import HOOK_MARK, line_of
 
 _WHAT = "the hooks"
 _NEW_FILE = "{}\n"
@@ -24,13 +24,13 @@ class BadHookFileError(UserError):
 
 
 def is_ours(hook: object) -> bool:
-    return isinstance(hook, dict) and f" {HOOK_MARK} " in str(hook.get("command"))
+    return isinstance(hook, dict) and f" {HOOK_MARK} " in line_of(hook)
 
 
 def registered_commands(path: str, setup: HostSetup, event: str = "") -> list[str]:
     """The router's hooks in one file, for the prompt or for another event."""
     groups = _read(path, setup).get("hooks", {}).get(event or setup.host.prompt_event, [])
-    return [hook["command"] for hook in _ours_in(groups)]
+    return [line_of(hook) for hook in _ours_in(groups)]
 
 
 def registrations(setup: HostSetup) -> tuple[list[tuple[str, str]], dict[str, str]]:

@@ -30,7 +30,8 @@ class HostSetup:
         return list(dict.fromkeys([self.hook_file(False), self.hook_file(True)]))
 
     def hook(self, command: str) -> dict[str, object]:
-        return {"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}
+        """The entry that makes this host run the line."""
+        raise NotImplementedError
 
     def own_files(self, in_project: bool) -> dict[str, tuple[str, str]]:
         """By path: what each is, and its content, which holds MARK. The first gives the `sm` command."""

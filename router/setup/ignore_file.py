@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from router.setup.block import BOM
 from router.setup.edits import Edit, read_for_edit
 from router.setup.record import Original, Record
+from router.system.paths import joinpath, realpath, relpath
 
 _WHAT = "the lines that keep this set-up out of git"
 _START, _END = b"# skill-matcher start: ", b"# skill-matcher end: "
@@ -21,10 +22,10 @@ class IgnoreFile:
     def add(self, paths: list[str]) -> Edit:
         content = read_for_edit(self.path)
         before, after = self._around(content or b"")
-        targets = [os.path.realpath(path) for path in paths]
+        targets = [realpath(path) for path in paths]
         if not before + after and os.path.basename(self.path) == ".gitignore":
-            targets.append(os.path.realpath(self.path))
-        patterns = [self._pattern(target) for target in targets if target.startswith(os.path.join(self.top, ""))]
+            targets.append(realpath(self.path))
+        patterns = [self._pattern(target) for target in targets if target.startswith(joinpath(self.top, ""))]
         lines = [self._mark(_START), *patterns, self._mark(_END)]
         original = None if _START in (content or b"") else Original(existed=content is not None)
         return Edit(self.path, _WHAT, before + b"".join(lines) + after, original=original)
@@ -42,7 +43,7 @@ class IgnoreFile:
         return opening + f"{self.label}\n".encode()
 
     def _pattern(self, target: str) -> bytes:
-        name = os.path.relpath(target, self.top).replace(os.sep, "/")
+        name = relpath(target, self.top)
         escaped = re.sub(r"[\\*?\[ ]", r"\\\g<0>", name).replace("\n", "?")
         return os.fsencode(f"/{escaped}\n")
 
@@ -57,4 +58,4 @@ class IgnoreFile:
 
 def ignore_file_in(folder: str) -> IgnoreFile:
     """For a project that has no repository yet, and may get one."""
-    return IgnoreFile(f"{folder}/.gitignore", os.path.realpath(folder), "this folder")
+    return IgnoreFile(f"{folder}/.gitignore", realpath(folder), "this folder")

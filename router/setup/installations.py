@@ -13,6 +13,7 @@ from router.setup.host_setup import HostSetup
 from router.setup.hosts import setup_of
 from router.setup.ignore_file import ignore_file_in
 from router.setup.record import Installation, Record
+from router.system.paths import joinpath, realpath
 
 
 def other_installations(hook_file: str, here: str, record: Record) -> list[Installation]:
@@ -22,8 +23,8 @@ def other_installations(hook_file: str, here: str, record: Record) -> list[Insta
     for name in AGENTS:
         for folder in (here, *_known_folders(name, here)):
             candidates += _registered(setup_of(agent_named(name, folder)))
-    by_file = {os.path.realpath(found.hook_file): found for found in candidates}
-    by_file.pop(os.path.realpath(hook_file), None)
+    by_file = {realpath(found.hook_file): found for found in candidates}
+    by_file.pop(realpath(hook_file), None)
     return sorted(by_file.values(), key=lambda found: (found.host, found.project))
 
 
@@ -54,7 +55,7 @@ def is_flag_of_any(path: str, installations: list[Installation]) -> bool:
         in_use = flag_file(setup, bool(installation.project))
         if installation.project and not block.has_block(in_use):
             in_use = project_memory_file(setup)
-        if os.path.realpath(in_use) == os.path.realpath(path):
+        if realpath(in_use) == realpath(path):
             return True
     return False
 
@@ -72,15 +73,15 @@ def require_no_link_out(setup: HostSetup) -> None:
 
 def adopt(path: str, setup: HostSetup, in_project: bool, record: Record) -> None:
     """Records one of our files that the record lacks. The folders that lead to it were made for it."""
-    target = os.path.realpath(path)
+    target = realpath(path)
     if target in record.files or os.path.islink(path):
         return
     record.files[target] = record.original_of(path)
     top = setup.host.project if in_project else setup.host.config
     folder = os.path.dirname(path)
-    while folder.startswith(os.path.join(top, "")) and not os.path.islink(folder):
-        if os.path.realpath(folder) not in record.folders_made:
-            record.folders_made.append(os.path.realpath(folder))
+    while folder.startswith(joinpath(top, "")) and not os.path.islink(folder):
+        if realpath(folder) not in record.folders_made:
+            record.folders_made.append(realpath(folder))
         folder = os.path.dirname(folder)
 
 

@@ -1,9 +1,7 @@
 """Works out the file changes that set the router up, before any of them is made."""
 
 import os
-import shlex
-import site
-import sys
+import re
 
 from router.errors import UserError
 from router.hosts import AGENTS, agent_named
@@ -27,30 +25,18 @@ from router.setup.installations import (
     require_no_link_out,
 )
 from router.setup.record import Installation, Original, Record
-from router.system.processes import HOOK_MARK
-from router.system.spawn import LAUNCH, LAUNCHER
+from router.system.hook_entry import HOOK_MARK, hook_line
+from router.system.paths import realpath
 
 DISCOVER = "discover"
 
 
 def hook_command(host: str, discovers: bool) -> str:
-    """A shell line, because only a shell can turn "script not found" (exit 2, which blocks) into a log line."""
-    package_parent = os.path.dirname(os.path.dirname(LAUNCHER))
-    installed = [*site.getsitepackages(), site.getusersitepackages()]
-    folders = dict.fromkeys([package_parent, *(folder for folder in sys.path if folder in installed)])
-    words = [*LAUNCH, os.pathsep.join(folders), HOOK_MARK, host]
-    if discovers:
-        words.append(DISCOVER)
-    run = shlex.join(words).replace("$", "$''")  # Gemini CLI fills in $NAME even between single quotes.
-    complaint = '"$(date +%F\\ %T) the hook could not start (exit $?): reinstall skill-matcher and run sm init"'
-    # Nothing is left to roll the log over, so this line replaces it.
-    # With :- in place of :=, Gemini CLI would paste the value in, for the shell to parse again.
-    log = '"${SM_HOME:=$HOME/.skill-matcher}/hook.log"'
-    return f"{{ {run} || echo {complaint} >{log}; }} 2>/dev/null || true"
+    return hook_line([host, DISCOVER] if discovers else [host])
 
 
 def discovers(command: str) -> bool:
-    return f" {DISCOVER} ||" in command
+    return bool(re.search(rf" {HOOK_MARK} \w+ {DISCOVER}\b", command))
 
 
 def plan_install(setup: HostSetup, in_project: bool, discover: bool | None, finder: str, record: Record) -> Plan:
@@ -81,7 +67,7 @@ def plan_install(setup: HostSetup, in_project: bool, discover: bool | None, find
 
 
 def _usable_project(setup: HostSetup) -> Checkout | None:
-    if os.path.realpath(setup.folder(True)) == os.path.realpath(setup.folder(False)):
+    if realpath(setup.folder(True)) == realpath(setup.folder(False)):
         raise UserError(
             f"{setup.folder(True)} leads to your own settings, outside any project. "
             "Run sm init without --project; nothing was changed."

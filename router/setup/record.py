@@ -11,6 +11,7 @@ from router.errors import UserError
 from router.storage.documents import read_document, write_document
 from router.storage.files import remove
 from router.storage.home import home
+from router.system.paths import realpath
 
 FILE = "installations.json"
 FORMAT = 1
@@ -47,7 +48,7 @@ class Record:
     def original_of(self, path: str) -> Original:
         """An earlier release kept no record. A file that it wrote to counts as made by it, unless it is a link."""
         assumed = Original(existed=os.path.islink(path), lacked_final_newline=True)
-        return self.files.get(os.path.realpath(path), assumed)
+        return self.files.get(realpath(path), assumed)
 
     def installation_in(self, hook_file: str) -> Installation | None:
         return next((found for found in self.installations if found.hook_file == hook_file), None)

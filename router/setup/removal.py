@@ -1,6 +1,5 @@
 """Works out the file changes that undo `sm init`, before any of them is made."""
 
-import os
 from contextlib import suppress
 
 from router.errors import UserError
@@ -23,6 +22,7 @@ from router.setup.installations import (
     require_no_link_out,
 )
 from router.setup.record import Record
+from router.system.paths import realpath
 
 
 def plan_uninstall(setup: HostSetup, in_project: bool, record: Record) -> Plan:
@@ -71,6 +71,6 @@ def _remove_stray_blocks(plan: Plan) -> None:
     """`sm off` writes a block even for a host that is not set up. It goes with the last installation."""
     for name in AGENTS:
         path = block.user_file(agent_named(name))
-        if os.path.realpath(path) in plan.record.files:
+        if realpath(path) in plan.record.files:
             with suppress(UserError):  # That host's own --uninstall says what is wrong with the file.
                 plan.add(remove_block(path, plan.record))

@@ -7,6 +7,7 @@ from zlib import crc32
 
 from router.storage.files import remove
 from router.storage.home import home, private_path
+from router.system.paths import replace_file, scandir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def write_cached(value: "Any", *place: str) -> None:
     try:
         with open(draft, "wb") as file:
             file.write(pack(value))
-        os.replace(draft, path)
+        replace_file(draft, path)
     except OSError:
         remove(draft)
         raise
@@ -54,7 +55,7 @@ def cached_files(folder: str) -> list[os.DirEntry[str]]:
     path = home("cache", folder)
     if not os.path.isdir(path):
         return []
-    return [file for file in os.scandir(path) if is_hash(file.name.partition(".")[0]) and file.is_file()]
+    return [file for file in scandir(path) if is_hash(file.name.partition(".")[0]) and file.is_file()]
 
 
 def is_hash(name: str) -> bool:
@@ -65,7 +66,15 @@ def expire(folder: str, seconds: float) -> None:
     """Deletes the files that have not been written for so long."""
     for file in cached_files(folder):
         if time.time() - file.stat().st_mtime >= seconds:
-            remove(file.path)
+            discard(file.path)
+
+
+def discard(path: str) -> None:
+    """Windows deletes no file that another process has open or mapped. The next pruning will."""
+    try:  # noqa: SIM105 (contextlib is too slow to import in the hook)
+        remove(path)
+    except PermissionError:
+        pass
 
 
 class Memo(dict["Any", "Any"]):

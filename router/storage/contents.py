@@ -9,6 +9,7 @@ import re
 
 from router.storage.files import remove
 from router.storage.home import home
+from router.system.paths import joinpath, normpath
 
 _HASHED = r"(known-)?[0-9a-f]{8,}(-[0-9a-f]+)*(\.[a-z]+)*"
 _DRAFT = r"(\.\d+\.tmp|\.draft)?"  # What a killed write leaves.
@@ -44,7 +45,7 @@ def stored_files() -> list[str]:
         if not os.path.isdir(home(folder)):
             continue
         for name in sorted(os.listdir(home(folder))):
-            path = os.path.join(home(folder), name)
+            path = joinpath(home(folder), name)
             if os.path.isfile(path) and not os.path.islink(path) and _is_one_of(kinds, path):
                 found.append(path)
     return found
@@ -64,7 +65,7 @@ def delete_stored_files() -> None:
 
 def delete_empty_folders(kept: list[str]) -> None:
     for folder in STORED:
-        path = os.path.normpath(home(folder))
+        path = normpath(home(folder))
         if folder not in kept and os.path.isdir(path) and not os.path.islink(path) and not os.listdir(path):
             os.rmdir(path)
 

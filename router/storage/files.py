@@ -4,6 +4,8 @@ import io
 import os
 import stat
 
+from router.system.paths import realpath, replace_file
+
 
 def read_bounded(path: str, most_bytes: int) -> bytes:
     """Raises OSError, or ValueError with a cause that completes "FILE cannot be read: ..."."""
@@ -36,7 +38,7 @@ def read_or_empty(path: str) -> bytes:
 
 def write_atomically(path: str, content: bytes) -> None:
     """Replaces the file that `path` leads to, keeping any links to it and its permissions."""
-    target = os.path.realpath(path)
+    target = realpath(path)
     os.makedirs(os.path.dirname(target), exist_ok=True)
     mode = os.stat(target).st_mode & 0o777 if os.path.exists(target) else 0o600
     draft = f"{target}.{os.getpid()}.tmp"
@@ -46,7 +48,7 @@ def write_atomically(path: str, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, target)
+        replace_file(draft, target)
     finally:
         remove(draft)
 

@@ -2,10 +2,12 @@
 
 import os
 
+from router.system.paths import abspath, expanduser
+
 
 def home(*parts: str) -> str:
-    root = os.path.expanduser(os.environ.get("SM_HOME") or "~/.skill-matcher")
-    return "/".join([os.path.abspath(root), *parts])
+    root = expanduser(os.environ.get("SM_HOME") or "~/.skill-matcher")
+    return "/".join([abspath(root), *parts])
 
 
 def private_path(*parts: str) -> str:

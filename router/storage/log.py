@@ -5,6 +5,7 @@ import time
 
 from router.errors import UserError
 from router.storage.home import private_path
+from router.system.paths import replace_file
 
 LARGEST_LOG = 200_000
 
@@ -13,7 +14,7 @@ def log(line: str) -> None:
     try:
         path = private_path("hook.log")
         if os.path.exists(path) and os.path.getsize(path) > LARGEST_LOG:
-            os.replace(path, f"{path}.1")
+            replace_file(path, f"{path}.1")
         with open(path, "a", encoding="utf-8", errors="replace") as file:
             file.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {line}\n")
     except OSError:

@@ -22,7 +22,16 @@ def map_file(path: str) -> mmap.mmap:
 
 
 def open_tables(path: str) -> "Tables":
-    whole = memoryview(map_file(path))
+    return _tables_in(memoryview(map_file(path)), path)
+
+
+def load_tables(path: str) -> "Tables":
+    """A copy in memory, which keeps no hold on the file."""
+    with open(path, "rb") as file:
+        return _tables_in(memoryview(file.read()), path)
+
+
+def _tables_in(whole: memoryview, path: str) -> "Tables":
     contents = marshal.loads(whole[int.from_bytes(whole[-8:]) :])  # The last eight bytes say where they start.
     return Tables(path, {name: whole[start:end].cast(kind) for name, (kind, start, end) in contents.items()})
 

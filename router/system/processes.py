@@ -1,10 +1,10 @@
 """The command lines that start this installation from outside."""
 
 import os
-import shlex
 import sys
 
-HOOK_MARK = "skill-matcher-hook"
+from router.system.hook_entry import missing_parts as missing_parts
+from router.system.shell import command_line
 
 
 def sm_command(*arguments: str) -> str:
@@ -17,16 +17,4 @@ def sm_command(*arguments: str) -> str:
         text = b""
     # It may be another program of that name, or still name the place that its environment was moved from.
     is_ours = b"router.cli" in text and os.fsencode(os.path.dirname(script)) in text
-    return shlex.join([*([script] if is_ours else [sys.executable, "-P", "-m", "router"]), *arguments])
-
-
-def missing_parts(hook_command: str) -> list[str]:
-    """The files and folders that a registered command needs and that are gone."""
-
-    try:
-        line = shlex.split(hook_command)[-1] if hook_command.startswith("/bin/sh -c ") else hook_command
-        words = shlex.split(line.partition(f" {HOOK_MARK} ")[0])
-    except ValueError:
-        return [hook_command]
-    paths = [path for word in words for path in word.split(os.pathsep) if os.path.isabs(path)]
-    return [path for path in paths if not os.path.exists(path)]
+    return command_line([*([script] if is_ours else [sys.executable, "-P", "-m", "router"]), *arguments])

@@ -3,7 +3,9 @@
 import os
 import sys
 
-LAUNCHER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "launch.py")
+from router.system.paths import joinpath
+
+LAUNCHER = joinpath(os.path.dirname(os.path.dirname(__file__)), "launch.py")
 LAUNCH = [sys.executable, "-I", "-S", "-Xutf8", LAUNCHER]
 
 
@@ -12,6 +14,27 @@ def start_builder(arguments: list[str]) -> None:
 
 
 def start_detached(command: list[str]) -> None:
-    # It must not hold the hook's pipes, or the host would wait for it. Importing subprocess takes too long.
-    detached = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
-    os.posix_spawn(sys.executable, command, os.environ, file_actions=detached, setpgroup=0)
+    """It must not hold the hook's pipes, or the host would wait for it."""
+    if sys.platform == "win32":
+        import subprocess  # It takes too long to import, and only Windows has nothing lighter.
+
+        # A hidden console, not none: without one, each child of the process would open a window.
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        flags |= subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        nowhere = subprocess.DEVNULL
+        subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, creationflags=flags)
+    else:
+        detached = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
+        os.posix_spawn(sys.executable, command, os.environ, file_actions=detached, setpgroup=0)
+
+
+def lower_priority() -> None:
+    """On Windows, start_detached has done so."""
+    if sys.platform != "win32":
+        os.nice(5)
+
+
+def ignore_programs_in_working_folder() -> None:
+    """Windows would take a project's own git.exe before the one on the PATH."""
+    if sys.platform == "win32":
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"

@@ -12,6 +12,7 @@ from router.commands.off import off
 from router.commands.on import on
 from router.errors import UserError
 from router.storage.jsonc import without_comments
+from router.system.hook_entry import line_of
 from tests.sandbox import ASK_CHANGELOG, CHANGELOG, Reply, write
 
 TAUGHT = "polish the zeppelin lanterns for the regatta"
@@ -28,7 +29,7 @@ def say(box, host, prompt):
     file, event = HOOKS[host]
     groups = json.loads(without_comments((box.home / file).read_text()))["hooks"][event]
     payload = json.dumps(box.payload(event=event, prompt=prompt))
-    command = groups[-1]["hooks"][0]["command"]
+    command = line_of(groups[-1]["hooks"][0])
     done = subprocess.run(command, shell=True, input=payload, env=box.env, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     return Reply(done.stdout)

@@ -6,11 +6,11 @@ import time
 
 from router.catalog.entry import Entry
 from router.catalog.host_files import LARGEST_RECORD, json_or_empty, path_in
-from router.catalog.paths import is_within
 from router.hosts.agent import Agent, Event
 from router.hosts.claude.permissions import barrier_in_settings
 from router.hosts.host import folder_from_environment
 from router.storage.json_values import mapping, text
+from router.system.paths import is_within
 from router.text import quoted, truth_of
 
 # How long the host may take to notice a new file.

@@ -7,6 +7,7 @@ from router.catalog.walk import Walk
 from router.hosts.claude.adapter import Claude
 from router.hosts.claude.settings import read_settings
 from router.storage.json_values import items, mapping, text, texts
+from router.system.paths import expanduser
 
 
 def available_plugins(host: Claude) -> list[tuple[str, str, list[str]]]:
@@ -27,7 +28,7 @@ def available_plugins(host: Claude) -> list[tuple[str, str, list[str]]]:
 
 def _marketplace_folders(host: Claude, known: dict[str, object]) -> list[str]:
     folders = [child.path for child in Walk().children(f"{host.plugins_folder}/marketplaces")]
-    folders += [os.path.expanduser(path_in(mapping(facts).get("installLocation"))) for facts in known.values()]
+    folders += [expanduser(path_in(mapping(facts).get("installLocation"))) for facts in known.values()]
     return list(filter(None, dict.fromkeys(folders)))
 
 

@@ -4,13 +4,13 @@ import os
 
 from router.catalog.entry import is_plain_name, shown_name
 from router.catalog.host_files import path_in
-from router.catalog.paths import is_within
 from router.catalog.problems import problem
 from router.catalog.walk import Owner, Walk
 from router.hosts.claude.adapter import Claude
 from router.hosts.discovery import owner_of
 from router.hosts.host import repository_of
 from router.storage.json_values import items, mapping, text, texts
+from router.system.paths import expanduser, is_within, joinpath, normpath, realpath
 from router.text import quoted
 
 MANIFEST = ".claude-plugin/plugin.json"
@@ -20,7 +20,7 @@ LONGEST_SHOWN_PATH = 100
 class Plugin:
     def __init__(self, name: str, folder: str, declared: dict[str, object], boundary: str = "") -> None:
         self.name = name  # In its marketplace. Its manifest may give another.
-        self.folder = os.path.normpath(folder) if folder else ""
+        self.folder = normpath(folder) if folder else ""
         self.declared = declared  # Its entry in the marketplace.
         self.boundary = boundary or folder  # Its links may lead out of this folder only to a skill.
 
@@ -62,7 +62,7 @@ def add_folder_plugins(walk: Walk, host: Claude, enabled: dict[str, object]) -> 
 def _installed_plugin(name: str, records: list[object], host: Claude) -> Plugin | None:
     """Old versions stay in the plugin cache, so only the install record says which folder loads."""
     for record in map(mapping, records):
-        folder = os.path.expanduser(path_in(record.get("installPath")))
+        folder = expanduser(path_in(record.get("installPath")))
         if folder and _applies(record, host):
             return Plugin(name, folder, mapping(record.get("entryDeclarations")))
     return None
@@ -72,9 +72,9 @@ def _applies(record: dict[str, object], host: Claude) -> bool:
     """A plugin installed for a project loads anywhere in its repository that the settings enable it."""
     if record.get("scope") not in ("project", "local"):
         return True
-    project = os.path.realpath(path_in(record.get("projectPath")))
+    project = realpath(path_in(record.get("projectPath")))
     # Folders without settings share one index, so none of them may get a plugin that the others lack.
-    return bool(host.project_settings) and (repository_of(project) or project) == os.path.realpath(host.root)
+    return bool(host.project_settings) and (repository_of(project) or project) == realpath(host.root)
 
 
 def _local_plugins(walk: Walk, marketplace: dict[str, object]) -> dict[str, Plugin]:
@@ -84,7 +84,7 @@ def _local_plugins(walk: Walk, marketplace: dict[str, object]) -> dict[str, Plug
     """
     if mapping(marketplace.get("source")).get("source") != "directory":
         return {}
-    root = os.path.expanduser(path_in(marketplace.get("installLocation")))
+    root = expanduser(path_in(marketplace.get("installLocation")))
     listing = walk.read_json(f"{root}/.claude-plugin/marketplace.json")
     plugin_root = path_in(mapping(listing.get("metadata")).get("pluginRoot"))
     plugins = {}
@@ -92,7 +92,7 @@ def _local_plugins(walk: Walk, marketplace: dict[str, object]) -> dict[str, Plug
         name = text(entry.get("name"))
         relative = path_in(entry.get("source"))
         base = "" if relative.startswith(".") else plugin_root
-        folder = os.path.join(root, base, relative) if relative else ""
+        folder = joinpath(root, base, relative) if relative else ""
         plugins[name] = Plugin(name, folder, {**entry, "relativeSource": relative}, boundary=root)
     return plugins
 
@@ -108,7 +108,7 @@ def _add_plugin(walk: Walk, plugin: Plugin) -> None:
         walk.report(plugin.folder, problem("plugin-folder-missing", plugin=name))
         return
     plugin.name = name
-    owner = Owner("plugin", os.path.realpath(plugin.boundary), f"{name}:")
+    owner = Owner("plugin", realpath(plugin.boundary), f"{name}:")
     for folder in _skill_folders(walk, plugin, manifest):
         if walk.watch(f"{folder}/SKILL.md"):
             walk.add_skill(folder, owner, _name_at_root(walk, folder, owner) if folder == plugin.folder else "")
@@ -151,7 +151,7 @@ def _declared_paths(walk: Walk, plugin: Plugin, relatives: list[str]) -> list[st
     """Those that can load. The others are reported."""
     paths = []
     for relative in filter(path_in, relatives):
-        path = os.path.normpath(os.path.join(plugin.folder, relative))
+        path = normpath(joinpath(plugin.folder, relative))
         if is_within(path, plugin.folder) and walk.watch(path):
             paths.append(path)
             continue

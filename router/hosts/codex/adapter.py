@@ -7,6 +7,7 @@ from router.catalog.host_files import path_in, read_toml
 from router.hosts.agent import Agent
 from router.hosts.host import folder_from_environment, up_to_root
 from router.storage.json_values import mapping, texts
+from router.system.paths import expanduser
 from router.text import quoted
 
 SKILL_FOLDERS = (".agents/skills", ".codex/skills")
@@ -66,7 +67,7 @@ class Codex(Agent):
         return searched[-1] if searched and self.checkout not in searched else self.checkout
 
     def user_skills_folder(self) -> str:
-        return f"{os.path.expanduser('~')}/.agents/skills"
+        return f"{expanduser('~')}/.agents/skills"
 
     def barrier(self, entry: Entry, alias: str, switches: dict[str, list[str]]) -> str:
         if entry.name in switches["off"]:

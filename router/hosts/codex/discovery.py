@@ -5,7 +5,6 @@ import os
 
 from router.catalog.entry import Entry
 from router.catalog.host_files import path_in, read_toml
-from router.catalog.paths import is_within
 from router.catalog.problems import NO_PROBLEM, Problem, problem
 from router.catalog.skill import Skill
 from router.catalog.walk import Owner, Walk
@@ -16,6 +15,7 @@ from router.hosts.own_files import drop_own_entries
 from router.storage.files import read_text
 from router.storage.json_values import items, mapping, text, texts
 from router.storage.yaml_text import read_mapping
+from router.system.paths import expanduser, is_within, normpath, realpath
 from router.text import quoted
 
 DEEPEST_SKILL = 6
@@ -51,7 +51,7 @@ class _CodexWalk(Walk):
         if products and "codex" not in products:
             return True
         for rule in reversed(self.rules):
-            if rule.get("name") == entry.name or rule["path"] == os.path.realpath(entry.path):
+            if rule.get("name") == entry.name or rule["path"] == realpath(entry.path):
                 return rule.get("enabled") is False
         return False
 
@@ -73,7 +73,7 @@ def discover(host: Codex) -> Walk:
     walk = _CodexWalk()
     config = read_config(host, walk)
     for rule in map(mapping, items(mapping(config.get("skills")).get("config"))):
-        walk.rules.append(rule | {"path": os.path.realpath(os.path.expanduser(path_in(rule.get("path"))))})
+        walk.rules.append(rule | {"path": realpath(expanduser(path_in(rule.get("path"))))})
     if "project_root_markers" in config:
         _watch_markers(walk, host)
     for folder, origin in host.skill_folders():
@@ -106,7 +106,7 @@ def _add_plugin(walk: Walk, host: Codex, identifier: str) -> None:
         return
     plugin = max(versions, key=lambda version: version.stat(follow_symlinks=False).st_mtime).path
     for folder in _plugin_folders(walk, plugin, name):
-        walk.add_tree(folder, Owner("plugin", os.path.realpath(plugin), f"{name}:"), DEEPEST_SKILL)
+        walk.add_tree(folder, Owner("plugin", realpath(plugin), f"{name}:"), DEEPEST_SKILL)
 
 
 def _plugin_folders(walk: Walk, plugin: str, name: str) -> list[str]:
@@ -115,7 +115,7 @@ def _plugin_folders(walk: Walk, plugin: str, name: str) -> list[str]:
     manifest = manifest or walk.read_json(f"{plugin}/.claude-plugin/plugin.json")
     folders = []
     for relative in texts(manifest.get("skills")):
-        folder = os.path.normpath(f"{plugin}/{path_in(relative)}")
+        folder = normpath(f"{plugin}/{path_in(relative)}")
         if not is_within(folder, plugin):
             walk.report(plugin, problem("plugin-path-outside", quoted(relative, 100), plugin=name))
             continue

@@ -4,11 +4,11 @@ import os
 
 from router.catalog.entry import SWITCHED_OFF, Entry
 from router.catalog.host_files import json_or_empty, path_in
-from router.catalog.paths import is_within
 from router.hosts.agent import Agent, Event
 from router.hosts.host import folder_from_environment
 from router.storage.json_values import mapping, text
 from router.system.attendance import is_attended
+from router.system.paths import is_within, realpath
 from router.text import quoted
 
 
@@ -57,10 +57,10 @@ class Gemini(Agent):
     def folders_trusted(self) -> set[str]:
         """The longest rule that covers the launch folder decides."""
         rules = json_or_empty(self.trust_file, has_comments=True)
-        here = os.path.realpath(self.project)
+        here = realpath(self.project)
         for folder in sorted(filter(path_in, rules), key=len, reverse=True):
             covered = os.path.dirname(folder) if rules[folder] == "TRUST_PARENT" else folder
-            if is_within(here, os.path.realpath(covered)):
+            if is_within(here, realpath(covered)):
                 return {self.project} if rules[folder] in ("TRUST_FOLDER", "TRUST_PARENT") else set()
         return set()
 

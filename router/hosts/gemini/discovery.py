@@ -11,6 +11,7 @@ from router.hosts.discovery import keep_untrusted_names_plain, owner_of
 from router.hosts.gemini.adapter import Gemini
 from router.hosts.own_files import drop_own_entries
 from router.storage.json_values import mapping, text, texts
+from router.system.paths import realpath
 
 _IN_NAMES = str.maketrans(dict.fromkeys(':\\/<>*?"|', "-"))
 
@@ -39,12 +40,12 @@ def _add_extensions(walk: Walk, host: Gemini) -> None:
         folder = path_in(record.get("source")) if record.get("type") == "link" else extension.path
         name = text(walk.read_json(f"{folder}/gemini-extension.json").get("name"))
         if name and _is_enabled(texts(mapping(enablement.get(name)).get("overrides")), host):
-            walk.add_tree(f"{folder}/skills", Owner("plugin", os.path.realpath(folder)))
+            walk.add_tree(f"{folder}/skills", Owner("plugin", realpath(folder)))
 
 
 def _is_enabled(overrides: list[str], host: Gemini) -> bool:
     """Each rule is a folder, with * for those below it and ! to disable. The last that fits wins."""
-    here = f"{host.project}/"
+    here = f"/{host.project.lstrip('/')}/"  # A rule opens with a slash even before a drive.
     for rule in reversed(overrides):
         folder = rule.lstrip("!")
         if here == folder or (folder.endswith("*") and here.startswith(folder[:-1])):

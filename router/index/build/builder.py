@@ -1,5 +1,6 @@
 """Brings a source's index up to date, one builder at a time, and keeps the cache small."""
 
+import gc
 import os
 import tempfile
 import time
@@ -8,13 +9,13 @@ from collections.abc import Callable, Iterable, Iterator
 from router.catalog.entry import stamp
 from router.catalog.source import Source
 from router.hosts.host import Host
-from router.index.library import Library, open_library
+from router.index.library import Library, load_library, open_library
 from router.index.profile import Profile
 from router.index.survey import Survey, survey
 from router.index.view import View, all_views, read_view, view_key
 from router.learning.memory import expire_backgrounds
-from router.storage.cache import cached_files, pack
-from router.storage.files import remove, write_atomically
+from router.storage.cache import cached_files, discard, pack
+from router.storage.files import write_atomically
 from router.storage.home import home, private_path
 from router.system.locks import Locked
 
@@ -57,7 +58,7 @@ def refresh_index(source: Source, wait: bool, progress: Progress | None = None, 
 
 
 def build_in_memory(source: Source) -> Library:
-    """Takes what it can from the cache, and builds the rest in files that last only as long as the library."""
+    """Takes what it can from the cache, and builds the rest in temporary files."""
     surveyed = survey(source)
     if surveyed.is_indexed:
         return open_library(surveyed.view)
@@ -65,7 +66,9 @@ def build_in_memory(source: Source) -> Library:
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         write_index(surveyed, None, folder)
-        return open_library(surveyed.view)
+        library = load_library(surveyed.view)
+        gc.collect()  # Unmaps what the build has read, which Windows could not delete.
+        return library
 
 
 def _outside_the_project(source: Source) -> Host | None:
@@ -104,4 +107,4 @@ def _prune() -> None:
     for folder in ("views", "indexes"):
         for file in cached_files(folder):
             if home("cache", folder, file.name) not in kept:
-                remove(file.path)
+                discard(file.path)

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from router.language.spelling import near_keys
 from router.storage.files import remove
+from router.system.paths import replace_file
 
 LONGEST_SPELLED = 25
 
@@ -37,7 +38,7 @@ def write_blocks(path: str, sections: Mapping[str, Iterable[NDArray[Any]]]) -> N
             file.write(marshal.dumps(contents) + file.tell().to_bytes(8))
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, path)
+        replace_file(draft, path)
     finally:
         remove(draft)
 
