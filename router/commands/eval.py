@@ -7,10 +7,11 @@ from typing import BinaryIO
 
 import click
 
-from router.commands.common import current_scorer, host_options, json_option, report, skill_names
+from router.commands.common import current_scorer, host_options, json_option, report, skill_names, warn
 from router.doctor.eval_files import LARGEST_FILE, read_cases
 from router.doctor.evaluation import result_lines, run_cases
 from router.hosts.host import Host
+from router.rules.book import read_rules
 
 
 @click.command("eval")
@@ -37,6 +38,8 @@ def evaluate(file: BinaryIO, name: str | None, threshold: float, host: Host, as_
     if threshold > 1:  # A percentage.
         threshold /= 100
     cases = read_cases(file.read(LARGEST_FILE + 1), file.name)
+    for problem in read_rules(host).problems:
+        warn(problem.text)
     results = run_cases(cases, name or "", host, current_scorer(host))
 
     passed = sum(result.passed for result in results)

@@ -34,4 +34,4 @@ def rule_findings(host: Host, library: Library) -> Iterator[Finding]:
 
 
 def _may_be_slow(rule: Rule) -> bool:
-    return any(program and not longest_quick for _, _, longest_quick, program in rule.patterns)
+    return any(longest_quick == 0 for _, _, longest_quick in rule.patterns)

@@ -1,7 +1,6 @@
 """All the rules that hold for a host in a project. A file is parsed once after each change."""
 
 import os
-import sys
 from zlib import crc32
 
 from router.catalog.entry import stamp
@@ -110,7 +109,7 @@ def _is_trusted(host: Host) -> bool:
 
 def _cached(path: str) -> Parsed:
     # A compiled pattern suits only the Python that made it.
-    key = FORMAT, sys.version, path, stamp(path)
+    key = FORMAT, path, stamp(path)
     name = _hashed(path)
     stored: tuple[object, Parsed] | None = read_cached(home("cache", "rules", name))
     if stored and stored[0] == key:

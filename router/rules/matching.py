@@ -1,6 +1,5 @@
 """Which rules a message and its files set off, found in bounded time."""
 
-import _sre  # The engine behind `re`, which itself takes 7 ms to import.
 import marshal
 import os
 import time
@@ -10,8 +9,8 @@ from router.language.terms import normalised
 from router.text import with_tilde
 
 # A regular expression as patterns.py prepares it: its source; groups of literals, of which a match holds one from
-# each group; the longest text on which it is sure to be quick; and its compiled program.
-Pattern = tuple[str, list[list[str]], int, bytes]
+# each group; and the longest text on which it is sure to be quick, or -1 if `re` cannot run it.
+Pattern = tuple[str, list[list[str]], int]
 # The text, and whether a word must begin at its start and end at its end.
 Word = tuple[str, bool, bool]
 # With the name that it matches as a bare word in a message, such as "Dockerfile".
@@ -101,13 +100,15 @@ class Searcher:
 
     def finds(self, pattern: Pattern, text: str) -> bool:
         """Raises TimeoutError."""
-        source, _, longest_quick, program = pattern
+        source, _, longest_quick = pattern
         if self._spent > STOP_AFTER:
             raise TimeoutError
         is_hurried = self._spent > HURRY_AFTER
         if len(text) < longest_quick and not is_hurried:
+            import re  # Only a message that holds all of a pattern's literals pays for it.
+
             started = time.thread_time()
-            found = _sre.compile(source, *marshal.loads(program)).search(text)
+            found = re.search(source, text, re.IGNORECASE)
             self._spent += time.thread_time() - started
             return bool(found)
 

@@ -1,11 +1,10 @@
-"""Prepares a regular expression when its file changes, so that a message neither parses nor compiles it."""
+"""Prepares a regular expression when its file changes, so that most messages need not run it."""
 
-import marshal
 import math
 import re
 import warnings
 from collections import defaultdict
-from re import _compiler, _parser  # type: ignore[attr-defined]
+from re import _parser  # type: ignore[attr-defined]  # No public module gives a pattern's syntax tree.
 from typing import Any
 
 import regex
@@ -34,21 +33,20 @@ def prepared(source: str) -> Pattern:
         if _size_written_out(tree) > MOST_WRITTEN_OUT:
             raise ValueError("repeats too many times")
         regex.compile(source, regex.IGNORECASE)
-        program = _program(tree)
-        longest_quick = _longest_quick(tree) if program else 0
-        return source, _needed_literals(tree), longest_quick, program
+        longest_quick = _longest_quick(tree) if _suits_re(source) else -1
+        return source, _needed_literals(tree), longest_quick
     except (re.error, regex.error, OverflowError, RecursionError) as error:
         raise ValueError(f"is not a regular expression: {error}") from error
 
 
-def _program(tree: Tree) -> bytes:
-    """The arguments that `re` would give its engine. Empty for a look-behind of varying width, which it lacks."""
+def _suits_re(source: str) -> bool:
+    """It lacks look-behinds of varying width, and warns of what `[[` may mean one day."""
     try:
-        code = [int(step) for step in _compiler._code(tree, re.IGNORECASE)]
-    except re.error:
-        return b""
-    groups = tree.state.groups
-    return marshal.dumps((int(tree.state.flags), code, groups - 1, {}, (None,) * groups))
+        with warnings.catch_warnings(action="error"):
+            re.compile(source, re.IGNORECASE)
+    except (re.error, Warning):
+        return False
+    return True
 
 
 def _parts(operator: object, operand: Any) -> list[Tree]:
