@@ -184,3 +184,8 @@ def test_doctor_answers_in_place_and_sends_a_large_library_to_a_shell(box):
     assert "routing is off" in answer
     assert "changelog is muted" not in answer
     assert answer.endswith("sm doctor")
+
+
+def test_a_plugins_commands_are_the_same_controls(box):
+    assert "changelog is muted" in box.say("/skill-matcher:sm mute changelog").answer
+    assert box.say("/skill-matcher:skill sql-tuning").notice == "Calling skill: sql-tuning"
