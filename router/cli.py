@@ -21,6 +21,7 @@ SECTIONS = {
         "on": "Resume routing, in every host.",
         "off": "Stop routing, in every host.",
         "match": "Show what the hook would do with a message, and why.",
+        "replay": "Show what the router would have done in your past conversations, and learn from them.",
         "teach": "Give skills example messages.",
         "serve": "Answer hook events as an MCP server, as the plugin does.",
         "mute": "Never name these skills, or list those that are muted.",

@@ -5,6 +5,7 @@ from router.session.transcript import Place, Record, Transcript
 from router.storage.json_values import items, mapping, text, texts
 
 _FILE_TOOLS = ("Read", "Edit", "Write", "MultiEdit", "NotebookEdit")
+_HOSTS_OWN_TURNS = ("scheduled", "task_notification")
 _MARKS = (b'"user"', b'"tool_use"', b'"skill_listing"', b'"queued_command"', b'"compact_boundary"')
 
 
@@ -35,6 +36,17 @@ class ClaudeTranscript(Transcript):
     def said(self, record: Record) -> str:
         return _between(said, "command-args") if (said := _said(record)).startswith("<command-") else said
 
+    def typed(self, record: Record) -> str:
+        if record.get("type") == "assistant" or record.get("turnOrigin") in _HOSTS_OWN_TURNS:
+            return ""
+        said = _said(record)
+        if said.startswith("<command-"):
+            return f"/{_between(said, 'command-name').lstrip('/')} {_between(said, 'command-args')}"
+        return said
+
+    def is_attended(self, record: Record) -> bool:
+        return record.get("turnOrigin") != "sdk"
+
     def is_from_the_model(self, line: bytes) -> bool:
         return b'"type":"assistant"' in line or b'"type": "assistant"' in line
 
@@ -43,7 +55,8 @@ class ClaudeTranscript(Transcript):
 
     def take(self, record: Record, place: Place) -> None:
         attachment = mapping(record.get("attachment"))
-        kind, at = attachment.get("type") or record.get("type"), text(record.get("timestamp"))
+        kind = attachment.get("type") or record.get("type")
+        at = text(record.get("timestamp"))
         if record.get("isSidechain") or record.get("isMeta") or record.get("isCompactSummary"):
             return
         if record.get("subtype") == "compact_boundary":
@@ -61,7 +74,8 @@ class ClaudeTranscript(Transcript):
 
     def _take_failure(self, result: Record) -> None:
         name, _ = self.invocations.pop(text(result.get("tool_use_id")), ("", ""))
-        notes, error = self.conversation.notes, str(result.get("content"))
+        notes = self.conversation.notes
+        error = str(result.get("content"))
         if "No such tool available: Skill" in error:
             self.conversation.listing.lacks_skill_tool = True
         if name in notes.awaited:
@@ -91,7 +105,8 @@ class ClaudeTranscript(Transcript):
         self.note_message(place, at)
 
     def _take_listing(self, record: Record, at: str) -> None:
-        listing, names = self.conversation.listing, texts(record.get("names"))
+        listing = self.conversation.listing
+        names = texts(record.get("names"))
         listing.lacks_skill_tool = False
         if record.get("isInitial") and names:
             listing.names = "\n"
@@ -108,7 +123,8 @@ def _descriptions(content: str, names: list[str]) -> dict[str, str]:
     for line in content.split("\n"):
         label, _, description = line[2:].partition(": ")
         if line.startswith("- ") and (name := label.partition(" (")[0]) in found:
-            current, found[name] = name, description
+            current = name
+            found[name] = description
         elif current:
             found[current] += f" {line}"
     return found

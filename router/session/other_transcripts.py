@@ -25,7 +25,8 @@ class CodexTranscript(Transcript):
         return self.said(record)
 
     def take(self, record: Record, place: Place) -> None:
-        payload, at = mapping(record.get("payload")), text(record.get("timestamp"))
+        payload = mapping(record.get("payload"))
+        at = text(record.get("timestamp"))
         item = mapping(payload.get("item"))
         kind = item.get("type") or payload.get("type") or record.get("type")
         if kind == "compacted":

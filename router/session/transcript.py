@@ -23,6 +23,7 @@ class Transcript:
     def __init__(self, path: str, conversation: Conversation) -> None:
         self.conversation = conversation
         self.invocations: dict[object, tuple[str, str]] = {}  # Name and time, by call.
+        self.work_came_first = False  # Whether a file was edited before any of them.
         self._path = path
         self._compacted: set[object] = set()
 
@@ -32,6 +33,14 @@ class Transcript:
 
     def said(self, record: Record) -> str:
         raise NotImplementedError
+
+    def typed(self, record: Record) -> str:
+        """What the prompt hook was given for this record, or "" if it is not the user's."""
+        return self.said(record)
+
+    def is_attended(self, record: Record) -> bool:
+        """Whether somebody was there when this message was sent, as far as the transcript tells."""
+        return not self.conversation.progress.is_unattended
 
     def is_from_the_model(self, line: bytes) -> bool:
         raise NotImplementedError
@@ -47,7 +56,7 @@ class Transcript:
         """Returns the skills invoked in the new records, each with its time."""
         if not self._is_readable():
             return {}
-        progress, notes = self.conversation.progress, self.conversation.notes
+        progress = self.conversation.progress
         with open(self._path, "rb", buffering=1 << 16) as file:
             size = os.fstat(file.fileno()).st_size
             if size < progress.offset:
@@ -61,18 +70,18 @@ class Transcript:
                 if not line.endswith(b"\n"):
                     break  # Still being written.
                 self.take_line(line)
-        loaded = [name for call, (name, _) in self.invocations.items() if call not in self._compacted]
-        notes.loaded = list(dict.fromkeys(notes.loaded + loaded))[-500:]
+        self.note_loaded()
         progress.messages = progress.messages[-RECENT_TURNS - 1 :]
         progress.files = [(turn, path) for turn, path in progress.files[-8:] if turn > progress.turn - RECENT_TURNS]
         return dict(self.invocations.values())
 
     def take_line(self, line: bytes) -> None:
-        progress, notes = self.conversation.progress, self.conversation.notes
+        progress = self.conversation.progress
+        notes = self.conversation.notes
         if notes.awaited and self.is_from_the_model(line):
             notes.is_answered = True
         if self.may_matter(line):
-            self.take(_parsed(line), (progress.offset, len(line)))
+            self.take(record_of(line), (progress.offset, len(line)))
         progress.offset += len(line)
 
     def recent_messages(self) -> list[str]:
@@ -82,7 +91,7 @@ class Transcript:
         with open(self._path, "rb", buffering=0) as file:
             for offset, length in self.conversation.progress.messages:
                 file.seek(offset)
-                messages.append(self.said(_parsed(file.read(length))) if length <= LONGEST_TOPIC_RECORD else "")
+                messages.append(self.said(record_of(file.read(length))) if length <= LONGEST_TOPIC_RECORD else "")
         return messages
 
     def last_reply(self) -> str:
@@ -95,7 +104,7 @@ class Transcript:
                 lines = file.read(distance).split(b"\n")
                 whole_lines = lines[1:] if distance < size else lines
                 if last := next(filter(self.is_from_the_model, reversed(whole_lines)), None):
-                    return self.replied(_parsed(last))
+                    return self.replied(record_of(last))
         return ""
 
     def _is_readable(self) -> bool:
@@ -107,21 +116,29 @@ class Transcript:
         self.conversation.progress.turn_at = at
 
     def note_file(self, path: str, is_edit: bool) -> None:
-        progress, path = self.conversation.progress, path[-LONGEST_PATH:]
+        progress = self.conversation.progress
+        path = path[-LONGEST_PATH:]
         others = [file for file in progress.files[-8:] if file[1] != path]
         progress.files = [*others, (progress.turn, path)]
         if path not in progress.touched:
             progress.touched = [*progress.touched[-MOST_TOUCHED:], path]
         # A skill invoked once the work is done (to commit it, say) does not answer the request.
         if is_edit and not self.invocations:
+            self.work_came_first = True
             self.conversation.last.pending_terms = []
+
+    def note_loaded(self) -> None:
+        notes = self.conversation.notes
+        loaded = [name for call, (name, _) in self.invocations.items() if call not in self._compacted]
+        notes.loaded = list(dict.fromkeys(notes.loaded + loaded))[-500:]
 
     def note_compaction(self) -> None:
         self.conversation.notes.forget_loaded()
         self._compacted = set(self.invocations)
 
 
-def _parsed(line: bytes) -> Record:
+def record_of(line: bytes) -> Record:
+    """Empty if the line is damaged."""
     try:
         return mapping(parse_json(line))
     except ValueError:

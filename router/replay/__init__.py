@@ -1,0 +1,1 @@
+"""Runs the router over the user's past conversations."""
