@@ -17,6 +17,7 @@ from router.replay.learning import learn_from
 from router.replay.outcomes import Replayed
 from router.replay.report import as_facts, learning_line, report_lines
 from router.replay.workers import replay_all, without_repeats
+from router.rules.book import read_rules
 from router.scoring.scorer import Scorer
 from router.session.personal import problems_of
 from router.text import count, timestamp, with_tilde
@@ -70,8 +71,14 @@ def replay(
 def _build_indexes(sources: list[Source], history: History) -> list[Scorer]:
     """Here, so that no two workers build the same one."""
     places = dict.fromkeys((source.host, source.folder) for source in sources)
-    scorers = [current_scorer(agent_named(name, folder), warns=False) for name, folder in places]
-    for problem in dict.fromkeys(problem for scorer in scorers for problem in problems_of(scorer, history)):
+    scorers = []
+    problems = []
+    for name, folder in places:
+        host = agent_named(name, folder)
+        scorers.append(current_scorer(host, warns=False))
+        problems += problems_of(scorers[-1], history)
+        problems += [problem.text for problem in read_rules(host, caches=False).problems]
+    for problem in dict.fromkeys(problems):
         warn(problem)
     return scorers
 

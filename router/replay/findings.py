@@ -36,6 +36,7 @@ class SkillFindings:
     missed: list[Miss] = field(default_factory=list)
     unused_example: str = ""  # The message with its lowest score in those conversations.
     unused_score: float | None = None
+    unused_rule: str | None = None  # The rule that named it there.
     is_noisy: bool = False
     noise_fix: str | None = None
 
@@ -111,6 +112,7 @@ class _Project:
             if found.unused_score is None or weakest.score < found.unused_score:
                 found.unused_score = weakest.score
                 found.unused_example = weakest.request
+                found.unused_rule = weakest.rules.get(skill)
 
     def _count_use(self, use: Use, outcome: Outcome, source: Source) -> None:
         if use.verdict == Verdict.CAUGHT:

@@ -37,6 +37,8 @@ class Outcome:
     rivals: list[str] = field(default_factory=list)
     score: float = 0.0
     reason: str = ""  # A code.
+    rules: dict[str, str] = field(default_factory=dict)  # For each skill that a rule named, which rule.
+    ruled_out: list[str] = field(default_factory=list)
     uses: list[Use] = field(default_factory=list)
     terms: list[str] = field(default_factory=list)  # Hashed, and only where the first use is to be learnt.
     whole_term: str = ""  # The one among them that stands for the very request.

@@ -16,7 +16,7 @@ _NO_EVIDENCE = {
     Verdict.NO_REQUEST: "came with no request",
     Verdict.CALLED_BY_NAME: "asked for by name",
     Verdict.LATER_STEP: "came later in the work",
-    Verdict.BARRED: "muted, manual-only or not loaded",
+    Verdict.BARRED: "muted, ruled out, manual-only or not loaded",
 }
 
 
@@ -68,6 +68,7 @@ def _message_facts(outcome: Outcome) -> dict[str, object]:
         "rivals": outcome.rivals,
         "score": outcome.score,
         "reason": outcome.reason,
+        "rules": outcome.rules,
         "invoked": {use.skill: use.verdict.value for use in outcome.uses},
     }
 
@@ -126,6 +127,8 @@ def _noisy(skills: list[SkillFindings], shows_projects: bool) -> list[str]:
             f"    as for: {shortened(found.unused_example, LONGEST_SHOWN)}",
             f"    {found.noise_fix}",
         ]
+        if found.unused_rule:
+            lines.append(f"    or change the rule: {found.unused_rule}")
     return lines + _more(len(noisy) - MOST_NOISY)
 
 

@@ -16,8 +16,10 @@ from router.learning.memory import Background
 from router.replay.finding import Source
 from router.replay.outcomes import Outcome, Replayed, Sample, Use, Verdict
 from router.replay.reading import Exchange, Invocation, read_exchanges
-from router.scoring.decision import Decision, decide
+from router.rules.book import RuleBook, read_rules
+from router.scoring.decision import Decision
 from router.scoring.query import Context
+from router.scoring.ruling import decide_under
 from router.scoring.scorer import Scorer
 from router.session.conversation import Conversation, checksum
 from router.session.personal import personal_scorer
@@ -47,7 +49,6 @@ class _SampledBackground(Background):
 def replay_batch(sources: list[Source], start: Background, since: str) -> list[Replayed]:
     """For conversations of one project, oldest first. Messages from before `since` are only context."""
     background = _SampledBackground(start)
-    open_replayer = functools.cache(_open_replayer)
     results = []
     for source in sources:
         background.samples = []
@@ -57,23 +58,26 @@ def replay_batch(sources: list[Source], start: Background, since: str) -> list[R
             results.append(Replayed(source, problem=f"{source.path} cannot be read: {error.strerror}"))
             continue
         wanted = [exchange for exchange in exchanges if not exchange.at or exchange.at >= since]
-        outcomes = open_replayer(source.host, source.folder).replay(wanted, background)
+        outcomes = _open_replayer(source.host, source.folder).replay(wanted, background)
         results.append(Replayed(source, outcomes, background.samples))
     return results
 
 
+@functools.lru_cache(maxsize=8)  # Batch after batch uses the same library.
 def _open_replayer(host_name: str, folder: str) -> "_Replayer":
     host = agent_named(host_name, folder)
     conversation = Conversation()
     library = open_after_building(host, uses_workers=False)
-    return _Replayer(host, conversation, personal_scorer(host, library, read_history(), conversation))
+    scorer = personal_scorer(host, library, read_history(), conversation)
+    return _Replayer(host, conversation, scorer, read_rules(host, caches=False))
 
 
 class _Replayer:
-    def __init__(self, host: Agent, conversation: Conversation, scorer: Scorer) -> None:
+    def __init__(self, host: Agent, conversation: Conversation, scorer: Scorer, rules: RuleBook) -> None:
         self._host = host
         self._conversation = conversation  # The scorer's gate reads it.
         self._scorer = scorer
+        self._rules = rules
         self._find = functools.cache(self._look_up)
         self._named: list[str] = []  # So far in this conversation.
 
@@ -83,18 +87,23 @@ class _Replayer:
         return [self._route(exchange) for exchange in exchanges if not is_host_traffic(exchange.typed)]
 
     def _route(self, exchange: Exchange) -> Outcome:
-        self._conversation.progress.touched = exchange.touched_files
         command = self._command_in(exchange.typed)
-        request = Request(first_word(exchange.typed)[1] if command else exchange.typed)
+        text = first_word(exchange.typed)[1] if command else exchange.typed
+        request = Request(text)
         last_reply = exchange.last_reply if is_short(request) and not command else ""
-        message = read_message(accepted_offer(request, last_reply) or request, last_reply)
+        offer = accepted_offer(request, last_reply)
+        if offer:
+            text += f"\n{offer.written}"
+        message = read_message(offer or request, last_reply)
         identity = exchange.at, checksum(exchange.typed)
         outcome = Outcome(identity, _example(message.request), bool(command), reason=message.silence)
 
+        self._conversation.progress.touched = exchange.touched_files
         decision = None
-        if message.silence in ("", ONLY_AN_ANSWER) and (not command or self._find(command)):
+        if not command or self._find(command):
             context = Context(exchange.recent_files, exchange.earlier_messages, last_reply)
-            decision = decide(message, context, self._scorer, exchange.is_attended)
+            decision = self._decide(text, message, context, exchange.is_attended)
+        if decision:
             self._take_decision(decision, exchange, outcome)
         self._judge_invocations(exchange, command, message, outcome)
         if decision and outcome.uses and outcome.uses[0].verdict in (Verdict.CAUGHT, Verdict.MISSED):
@@ -104,6 +113,14 @@ class _Replayer:
         if not command:
             self._named += outcome.named + outcome.rivals
         return outcome
+
+    def _decide(self, text: str, message: Message, context: Context, is_attended: bool) -> Decision | None:
+        """None for chat, which is not scored unless a rule asks for a skill."""
+        is_chat = message.silence not in ("", ONLY_AN_ANSWER)
+        firings = self._rules.fired_by(text, [] if is_chat else context.files)
+        if is_chat and all(firing.rule.is_never for firing in firings):
+            return None
+        return decide_under(firings, message, context, self._scorer, is_attended)
 
     def _command_in(self, typed: str) -> str:
         word = first_word(typed)[0]
@@ -118,6 +135,8 @@ class _Replayer:
             self._scorer.add_to_background(decision.query, decision.ranking)
         outcome.score = decision.score
         outcome.reason = decision.reason.code
+        outcome.rules = {name: str(rule) for name, rule in decision.rules.items()}
+        outcome.ruled_out = decision.ruled_out
         outcome.named = [pick.name for pick in decision.picks if not self._is_loaded(pick.profile, exchange)]
         if decision.skill in outcome.named:
             outcome.rivals = [one.name for one in decision.rivals if not self._is_loaded(one.profile, exchange)]
@@ -149,7 +168,7 @@ class _Replayer:
             return Verdict.NO_REQUEST
         if outcome.reason in _CALLS_A_SKILL:
             return Verdict.CALLED_BY_NAME
-        if self._scorer.gate.barrier(profile):
+        if self._scorer.gate.barrier(profile) or self._is_among(profile, outcome.ruled_out):
             return Verdict.BARRED
         # A skill that was named earlier would have been at hand.
         was_named = self._is_among(profile, outcome.named + outcome.rivals + self._named)

@@ -1,5 +1,6 @@
 """Replays many conversations, on several cores where that pays."""
 
+import gc
 import multiprocessing
 import os
 from collections import defaultdict, deque
@@ -17,6 +18,7 @@ from router.replay.routing import replay_batch
 
 BATCH = 10
 CONVERSATIONS_PER_WORKER = 20
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 # A project's root, and some of its conversations.
 Batch = tuple[str, list[Source]]
@@ -35,7 +37,7 @@ def replay_all(sources: list[Source], since: str) -> Iterator[Replayed]:
             yield from _added(replay_batch(batch, backgrounds[root], since), backgrounds[root])
         return
     pending: deque[tuple[str, Future[list[Replayed]]]] = deque()
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _exit_with_parent) as pool:
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker) as pool:
         for root, batch in _batches(sources):
             # A copy, because another thread sends it later.
             pending.append((root, pool.submit(replay_batch, batch, deepcopy(backgrounds[root]), since)))
@@ -44,6 +46,12 @@ def replay_all(sources: list[Source], since: str) -> Iterator[Replayed]:
                 yield from _added(future.result(), backgrounds[oldest])
         for root, future in pending:
             yield from _added(future.result(), backgrounds[root])
+
+
+def _start_worker() -> None:
+    _exit_with_parent()
+    # Scoring makes many small objects, and the usual search for cycles among them takes a tenth of the time.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def add_samples(conversation: Replayed, background: Background) -> None:

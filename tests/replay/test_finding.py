@@ -27,14 +27,14 @@ def test_a_project_is_its_worktrees_and_subfolders_and_each_has_its_own_skills(b
     box.skill("changelog", CHANGELOG, root=other / ".claude/skills")
     own = [box.project, box.project / "sub", box.project / "deleted", box.home / "tree"]
     for folder in [*own, other, box.home / "gone"]:
-        conversation(box, said(ASK_SQL), said(ASK_CHANGELOG), cwd=folder)
+        conversation(box, said(f"{ASK_SQL}. {ASK_CHANGELOG}"), cwd=folder)
     conversation(box, said(UNLIKE), called("Skill", skill="changelog"), cwd=other)
     conversation(box, said(ASK_SQL) | {"isSidechain": True})
 
     here = replay(box)
     everywhere = replay(box, "--all")
 
-    assert [message["named"] for message in messages(here)] == [["sql-tuning"], []] * 4
+    assert [message["named"] for message in messages(here)] == [["sql-tuning"]] * 4
     assert [(found["skill"], found["named"]) for found in everywhere["skills"]] == [
         ("sql-tuning", 4),
         ("changelog", 1),

@@ -83,10 +83,24 @@ def test_a_skill_often_named_and_never_invoked_is_noisy_until_it_is_muted(box):
         conversation(box, said(ASK_SQL), said(ASK_CHANGELOG), called("Skill", skill="changelog"))
 
     fixes = [line.strip() for line in box.sm("replay").stdout.splitlines() if "sm mute" in line]
-    write(box.data / "history.json", {"format": 1, "key": "", "last_used": {}, "muted": ["sql-tuning"]})
+    box.sm(*shlex.split(fixes[0])[1:])
 
     assert fixes == ["sm mute sql-tuning"]
     assert [found["skill"] for found in replay(box)["skills"]] == ["changelog"]
+
+
+def test_rules_hold_and_a_noisy_one_is_named(box):
+    box.two_skills()
+    write(box.data / "rules.yaml", "- always: sql-tuning\n  words: thanks\n- never: changelog\n  words: zeppelin\n")
+    for _ in range(3):
+        conversation(box, said("thanks!"), said(UNLIKE), called("Skill", skill="changelog"))
+
+    facts = replay(box)
+
+    [noisy] = facts["skills"]
+    assert (noisy["skill"], noisy["is_noisy"]) == ("sql-tuning", True)
+    assert "rules.yaml, line 1" in noisy["unused_rule"]
+    assert facts["verdicts"]["may_not_be_named"] == 3
 
 
 def test_workers_give_every_conversation_in_order(box):
