@@ -3,6 +3,7 @@
 It has the sections of an index of installed skills, with the rows themselves and counts for BM25 beside.
 """
 
+import gc
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -42,6 +43,7 @@ def write_row_index(
     fit = _Fit(scratch)
     while batch := list(itertools.islice(profiles, ROWS_AT_ONCE)):
         fit.add(list(itertools.islice(to_store, len(batch))), batch)
+        gc.collect()  # Each batch of profiles had a lexicon of its own, whose caches refer back to it.
     fit.write(path)
 
 
@@ -79,6 +81,7 @@ class _Fit:
         for name, links in self._links.items():
             for some in links.ranges():
                 self._add_postings(name, some)
+        self._draft.append({"terms.strongest": np.array([self._strongest_term], float)})
         self._add_spelling()
         lengths = np.array(self._lengths, np.float64)
         if lengths.any():
