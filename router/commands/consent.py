@@ -47,6 +47,16 @@ class Flags:
     def expected(self) -> str:
         return (self.expect or "").lower().removeprefix("sha256:")
 
+    def surprise_in(self, content_hash: str, has_advisories: bool) -> str:
+        """How the content differs from what the user agreed to, or ""."""
+        if self.expect is None:
+            return ""
+        if self.expected == "clean":
+            return "the scan has advisories that the user has not seen" if has_advisories else ""
+        if len(self.expected) >= SHORTEST_HASH and content_hash.startswith(self.expected):
+            return ""
+        return "the content is not what was agreed to"
+
 
 @dataclass
 class Question:
@@ -62,6 +72,23 @@ class Answer:
     is_yes: bool
     lines: list[str]  # What is still to be shown.
     command: str = ""  # For a yes, where nobody could be asked.
+
+
+@dataclass
+class Outcome:
+    """What became of one package."""
+
+    status: str
+    facts: dict[str, object]
+    lines: list[str]
+
+    @property
+    def as_json(self) -> dict[str, object]:
+        return {"status": self.status, **self.facts}
+
+    @property
+    def is_failure(self) -> bool:
+        return self.status in ("failed", "needs_confirmation")
 
 
 def host_at(host: Host, project_folder: str | None) -> Host:
@@ -118,7 +145,7 @@ def ask(question: Question, review: Review, policy: Policy, flags: Flags) -> Ans
         return Answer(True, question.lines)
     journal.record(policy, "question", str(review.package), outcome=question.verb)
     why = surprise or review.reason
-    if os.isatty(0) and os.isatty(1) and not flags.as_json:
+    if can_ask(flags):
         return _ask_at_terminal(question, why, review, policy)
     if question.took_login:
         held.hold(review.package, review.bundle)
@@ -130,14 +157,11 @@ def ask(question: Question, review: Review, policy: Policy, flags: Flags) -> Ans
 
 
 def surprise_in(review: Review, flags: Flags) -> str:
-    """How the package differs from what the user agreed to, or ""."""
-    if flags.expect is None:
-        return ""
-    if flags.expected == "clean":
-        return "the scan has advisories that the user has not seen" if review.advisories else ""
-    if len(flags.expected) >= SHORTEST_HASH and review.bundle.hash.startswith(flags.expected):
-        return ""
-    return "the content is not what was agreed to"
+    return flags.surprise_in(review.bundle.hash, bool(review.advisories))
+
+
+def can_ask(flags: Flags) -> bool:
+    return os.isatty(0) and os.isatty(1) and not flags.as_json
 
 
 def _ask_at_terminal(question: Question, why: str, review: Review, policy: Policy) -> Answer:

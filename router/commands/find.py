@@ -9,11 +9,14 @@ from router.commands.common import current_rows, current_scorer, host_option, in
 from router.hosts.host import Host
 from router.registry import journal
 from router.registry.find.freshness import sync_if_old
+from router.registry.find.last_find import LastFind, remember
 from router.registry.find.live import expire_answers
 from router.registry.find.phrase import MOST_WORDS, normalised
 from router.registry.find.search import LONGEST_SHOWN, Hit, Search, decide
 from router.registry.find.verdict import OUTAGE, Verdict
+from router.registry.package import parse_name
 from router.registry.policy import DENY, read_policy
+from router.system.processes import sm_command
 from router.text import quoted
 
 SHOWN = 5
@@ -50,16 +53,55 @@ def find(words: tuple[str, ...], index: str, offline: bool, host: Host, as_json:
         notes.append("No registry is synced; sm sync does that.")
     notes += result.notes
     shown = [hit for at, hit in enumerate(result.hits) if at < SHOWN or hit.offer.row.pkg == verdict.pkg]
-    report(as_json, _facts(phrase, shown, notes, verdict), _lines(shown, notes, verdict))
+    last_find = LastFind([hit.offer.row.pkg for hit in shown], os.path.abspath(index) if index else "")
+    remember(last_find)
+    lines = [line for hit in shown for line in _row_lines(hit)] + notes
+    if os.isatty(1):
+        lines += _for_a_person(verdict, last_find, host)
+    else:
+        lines += _for_a_model(verdict)
+    report(as_json, _facts(phrase, shown, notes, verdict), lines)
     sys.exit(verdict.kind == OUTAGE)
 
 
-def _lines(hits: list[Hit], notes: list[str], verdict: Verdict) -> list[str]:
-    lines = [line for hit in hits for line in _row_lines(hit)]
-    lines += [*notes, verdict.line]
-    if verdict.on_no:
-        lines.append(f"On no run: {verdict.on_no}")
-    return lines
+def _for_a_model(verdict: Verdict) -> list[str]:
+    return [verdict.line, f"On no run: {verdict.on_no}"] if verdict.on_no else [verdict.line]
+
+
+def _for_a_person(verdict: Verdict, shown: LastFind, host: Host) -> list[str]:
+    """No command here carries a yes: sm install asks, once it has scanned the package."""
+    pkg = quoted(verdict.pkg)
+    match verdict.kind:
+        case "ask" | "auto":
+            return [f"The best match is {pkg}.", _to_install(verdict.pkg, shown, host)]
+        case "live":
+            found = f"A live search found {pkg}. Its description and its scan come before the install."
+            return [found, _to_install(verdict.pkg, shown, host)]
+        case "present" if verdict.command:
+            return [f"You already have {verdict.detail}.", f"To read it: {verdict.command}"]
+        case "present":
+            return [f"You already have {verdict.detail}."]
+        case "plugin":
+            return [f"The plugin {pkg} fits.", f"To install it, type in {host.title}: {verdict.command}"]
+        case "refused":
+            return [f"{pkg} fits, but your policy refuses it: {verdict.detail}."]
+        case "weak":
+            command = sm_command("install", "NAME", *host.options)
+            return [
+                "None of these fits well. Other words may find more.",
+                f"To install one all the same: {command}",
+            ]
+        case "outage":
+            return [f"The registry did not answer: {verdict.detail}. Try again in a moment."]
+    return ["No skills found. Other words may find one."]
+
+
+def _to_install(pkg: str, shown: LastFind, host: Host) -> str:
+    name = parse_name(pkg).skill
+    if shown.meanings_of(name) == [pkg]:
+        return f"To install it: {sm_command('install', name, *host.options)}"
+    index_options = ["--index", shown.index] if shown.index else []
+    return f"To install it: {sm_command('install', pkg, *index_options, *host.options)}"
 
 
 def _row_lines(hit: Hit) -> list[str]:

@@ -7,7 +7,7 @@ import click
 from router.commands.common import current_library, current_rows, host_option, json_option, report
 from router.errors import UserError
 from router.hosts.host import Host
-from router.registry.addresses import Addresses
+from router.registry.addresses import read_addresses
 from router.registry.find.freshness import note_sync
 from router.registry.find.sync import sync as copy_all
 from router.text import count
@@ -29,7 +29,7 @@ def sync(index: str, host: Host, as_json: bool) -> None:
 
 def synced(index: str, host: Host) -> tuple[dict[str, object], list[str]]:
     """What to report, as JSON and as lines."""
-    addresses = Addresses()
+    addresses = read_addresses()
     outcome = copy_all(index or addresses.index, addresses.sources)
     if not outcome.copied and not outcome.failures:
         raise UserError("There is nothing to sync: index_url is off, and config.yaml lists no sources.")

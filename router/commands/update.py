@@ -1,7 +1,7 @@
 """`sm update`."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import replace
 
 import click
 
@@ -16,6 +16,7 @@ from router.commands.common import (
 )
 from router.commands.consent import (
     Flags,
+    Outcome,
     Question,
     ask,
     description_of,
@@ -31,10 +32,11 @@ from router.errors import UserError
 from router.hosts.host import Host
 from router.registry import journal
 from router.registry.find.row_index import RowIndex
-from router.registry.install import held
+from router.registry.install import held, project_lock
 from router.registry.install.changes import changes
 from router.registry.install.contents import is_vacant
-from router.registry.install.lock import TO_DROP_EDITS, Installed, in_other_hosts, installed_here, installed_named
+from router.registry.install.inventory import in_other_hosts, installed_here, installed_named, read_inventory
+from router.registry.install.lock import TO_DROP_EDITS, Installed
 from router.registry.install.placing import place
 from router.registry.install.recovery import recover_interrupted
 from router.registry.install.review import Review, review
@@ -42,13 +44,6 @@ from router.registry.package import Package, parse_name
 from router.registry.policy import Policy, read_policy
 from router.registry.wording import shown_path, some_of
 from router.system.processes import sm_command
-
-
-@dataclass
-class _Outcome:
-    status: str
-    facts: dict[str, object]
-    lines: list[str]
 
 
 @click.command()
@@ -83,25 +78,32 @@ def update(
     in_project = project or bool(project_folder)
     policy = read_policy()
     row_index = current_rows("", current_library(host))
-    chosen = [installed_named(name, host, in_project)] if name else installed_here(host, in_project)
+    inventory = read_inventory(host)
+    for warning in inventory.warnings:
+        warn(warning)
+    chosen = (
+        [installed_named(name, inventory, host, in_project)]
+        if name
+        else installed_here(inventory, host, in_project)
+    )
     flags = Flags(force, expect, as_json)
     outcomes = []
     for old in chosen:
         try:
             outcome = _update(old, _package_of(old, name), policy, row_index, flags, only_shows)
         except (UserError, OSError) as error:
-            outcome = _Outcome("failed", {"name": old.name, "detail": str(error)}, [f"{old.name}: {error}"])
+            outcome = Outcome("failed", {"name": old.name, "detail": str(error)}, [f"{old.name}: {error}"])
         outcomes.append(outcome)
         if not as_json:
             report(False, {}, outcome.lines)
     current_library(host)
     if as_json or not chosen:
-        skills = [{"status": outcome.status, **outcome.facts} for outcome in outcomes]
+        skills = [outcome.as_json for outcome in outcomes]
         report(as_json, {"skills": skills}, [f"sm install has installed nothing for {host.title}."])
     if not name:
-        for other in sorted({installed.host for installed in in_other_hosts(host)}):
+        for other in sorted({installed.host for installed in in_other_hosts(inventory, host)}):
             warn(f"the lock also has skills for another host: sm update --host {other}")
-    sys.exit(any(outcome.status in ("failed", "needs_confirmation") for outcome in outcomes))
+    sys.exit(any(outcome.is_failure for outcome in outcomes))
 
 
 def _package_of(old: Installed, name: str | None) -> Package:
@@ -114,7 +116,7 @@ def _package_of(old: Installed, name: str | None) -> Package:
 
 def _update(
     old: Installed, package: Package, policy: Policy, row_index: RowIndex, flags: Flags, only_shows: bool
-) -> _Outcome:
+) -> Outcome:
     old.require_inside_project()
     took_login = held.has_login(package)
     found = review(package, policy, [row_index], old.host, flags.expected, locked=old)
@@ -128,27 +130,30 @@ def _update(
     if only_shows:
         if surprise := surprise_in(found, flags):
             lines.append(f"Note: {surprise}.")
-        return _Outcome("available", facts, lines)
+        return Outcome("available", facts, lines)
     answer = ask(Question("update", old.name, options_for(old), lines, took_login), found, policy, flags)
     if not answer.is_yes:
-        return _Outcome("needs_confirmation", {**facts, "command": answer.command}, answer.lines)
-    kept = place(found.bundle, found.record(old.host, old.project, old.matched, old.name), old)
+        return Outcome("needs_confirmation", {**facts, "command": answer.command}, answer.lines)
+    new = replace(found.record(old.host, old.project, old.matched, old.name), shared_in=old.shared_in)
+    kept = place(found.bundle, new, old)
     held.release(found.bundle)
     journal.record(policy, "update", str(found.package))
     notes = [
         f"Your {shown_path(path)} is kept; the new one is {shown_path(beside)}." for path, beside in kept.items()
     ]
-    return _Outcome("updated", {**facts, "kept": kept}, [*answer.lines, f"Updated {old.name}.", *notes])
+    if new.shared_in:
+        notes.append(f"Commit {project_lock.file_of(new)} to share the new version.")
+    return Outcome("updated", {**facts, "kept": kept}, [*answer.lines, f"Updated {old.name}.", *notes])
 
 
-def _current(old: Installed, found: Review) -> _Outcome:
+def _current(old: Installed, found: Review) -> Outcome:
     if is_vacant(old.folder):
         raise UserError(f"{old.folder} is missing; sm install --locked restores it.")
     edited = old.changed()
     line = f"{old.name} is up to date."
     if edited:
         line = f"{old.name} has no update, but {some_of(edited)} changed here. {TO_DROP_EDITS}"
-    return _Outcome("current", {**facts_of(found), "edited": edited}, [line])
+    return Outcome("current", {**facts_of(found), "edited": edited}, [line])
 
 
 def _changes(old: Installed, found: Review, whole: bool) -> list[str]:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from router.doctor.finding import Finding, named
 from router.errors import UserError
+from router.hosts import trust
 from router.hosts.host import Host
 from router.registry import declines, policy
-from router.registry.install import lock
+from router.registry.install import lock, project_lock
+from router.registry.install.inventory import installed_here, read_inventory
 from router.registry.install.recovery import recover_interrupted
 from router.storage.home import home
 
@@ -32,15 +34,33 @@ def package_findings(host: Host) -> Iterator[Finding]:
     except UserError as error:
         yield damaged(declines.FILE, error)
     try:
-        installed = lock.installed_here(host)
+        inventory = read_inventory(host)
     except UserError as error:
-        yield damaged(lock.FILE, error)
+        yield damaged(_unreadable_file(), error)
         return
-    for skill in installed:
+    for file, problem in inventory.problems.items():
+        yield Finding("data", file, problem, "Mend the file, or take it from git again.", is_error=True)
+    for root in inventory.untrusted:
+        problem = "this project locks skills, but its lock is not used until the folder is trusted"
+        yield Finding("untrusted", os.path.join(root, project_lock.FOLDER), problem, "Run: sm trust")
+    for skill in installed_here(inventory, host):
+        wanted = inventory.wanted.get(skill.folder)
+        if wanted and wanted.hash != skill.hash:
+            problem = f"the project's lock has another version of {skill.name}"
+            yield Finding("drift", skill.folder, problem, "sm install --locked brings that version, after asking.")
         yield from _drift(skill)
         if rules and (denial := rules.denial(skill.package)):
             problem = f"{skill.name} is installed, but {denial}"
             yield Finding("drift", skill.folder, problem, f"Run: sm remove {skill.name}")
+
+
+def _unreadable_file() -> str:
+    """The inventory reads the user's lock and, for a project's lock, the record of trust."""
+    try:
+        lock.read_lock()
+    except UserError:
+        return lock.FILE
+    return trust.FILE
 
 
 def damaged(file: str, error: UserError) -> Finding:

@@ -28,7 +28,7 @@ STORED: dict[str, dict[str, bytes]] = {
     "cache/rules": {_HASHED: _ANY},
     "cache/shelves": {_HASHED: _ANY},
     "cache/views": {_HASHED: _ANY},
-    "cache": {"bundled|searches|slow-streak|slow-told": _ANY},
+    "cache": {"bundled|found|searches|slow-streak|slow-told": _ANY},
     "learnt": {r"[0-9a-f]{12}\.tsv": _ANY},
     "registry": {r"(index|[0-9a-f]{8})\.json": rb'.*"(schemaVersion|pkg)"', "synced": rb"\Z"},
     "": {

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import pty
 import shlex
 import shutil
 import subprocess
@@ -101,6 +102,19 @@ def locked(box):
 def run_printed(box, line, **options):
     """Runs the command that ends a line of output."""
     return box.sm(*shlex.split(line[line.index(SM) :])[1:], **options)
+
+
+def on_a_terminal(box, answer, *arguments):
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, answer.encode())
+    streams = {"stdin": terminal, "stdout": terminal, "stderr": terminal}
+    status = subprocess.run([SM, *arguments], env=box.env, cwd=box.project, timeout=120, **streams).returncode
+    os.write(terminal, b"\0")
+    screen = b""
+    while not screen.endswith(b"\0"):
+        screen += os.read(keyboard, 65_536)
+    os.close(keyboard), os.close(terminal)
+    return status, screen.decode()
 
 
 def last_line(done):

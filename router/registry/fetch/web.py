@@ -16,8 +16,6 @@ from router.registry.fetch.connection import open_transport, proxy_for
 from router.registry.fetch.credentials import redacted, without_secrets
 from router.text import count, quoted
 
-__all__ = ["Outage", "download", "without_secrets"]
-
 MOST_REDIRECTS = 5
 MOST_RETRIES = 2
 LONGEST_CAUSE = 200

@@ -7,7 +7,7 @@ from router.hosts.host import Host
 from router.index.profile import Profile
 from router.jobs.turns import read_message
 from router.language.request import Request
-from router.registry.addresses import Addresses
+from router.registry.addresses import read_addresses
 from router.registry.declines import declined
 from router.registry.find import live, verdict
 from router.registry.find.confidence import FOR_A_PHRASE, confidence_in
@@ -84,7 +84,7 @@ def decide(search: Search, row_index: RowIndex, is_offline: bool) -> Result:
         return Result(verdict.refused(denied[0].offer), hits, notes)
     if hits:
         return Result(verdict.WEAK, hits, notes)
-    address = "" if is_offline or ranked else Addresses().search
+    address = "" if is_offline or ranked else read_addresses().search
     return _search_live(search, address) if address else Result(verdict.NONE, [], notes)
 
 

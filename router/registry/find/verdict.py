@@ -19,6 +19,7 @@ class Verdict:
     pkg: str = ""
     command: str = ""
     on_no: str = ""
+    detail: str = ""  # For a person: the skill that is present, or the cause of a refusal or an outage.
 
 
 WEAK = Verdict("weak", "Weak matches only. Offer none of them, and go on with the task.")
@@ -26,11 +27,12 @@ NONE = Verdict("none", "No skills found.")
 
 
 def present(entry: Entry, options: list[str]) -> Verdict:
-    line = f"Already present: {quoted(entry.name, LONGEST_NAME)}. Use it."
+    name = quoted(entry.name, LONGEST_NAME)
+    line = f"Already present: {name}. Use it."
     if not entry.path:
-        return Verdict("present", line)
+        return Verdict("present", line, detail=name)
     command = sm_command("read", entry.name, *options)
-    return Verdict("present", f"{line} To read it, run: {command}", command=command)
+    return Verdict("present", f"{line} To read it, run: {command}", command=command, detail=name)
 
 
 def offered(offer: Offer) -> Verdict:
@@ -57,8 +59,8 @@ def plugin(identifier: str, phrase: str) -> Verdict:
 
 def refused(offer: Offer) -> Verdict:
     line = f"Refused by policy: {offer.quoted_pkg}, because {offer.reason}. Do not offer it."
-    return Verdict("refused", line, offer.row.pkg)
+    return Verdict("refused", line, offer.row.pkg, detail=offer.reason)
 
 
 def outage(cause: str) -> Verdict:
-    return Verdict(OUTAGE, f"Registry did not answer: {cause}. This is not a miss; try once more.")
+    return Verdict(OUTAGE, f"Registry did not answer: {cause}. This is not a miss; try once more.", detail=cause)

@@ -2,14 +2,12 @@
 
 import base64
 import json
-import os
 import re
-import time
-from contextlib import suppress
 
 from router.registry.fetch.bundle import Bundle
 from router.registry.fetch.choice import skill_in
 from router.registry.package import Package
+from router.storage.cache import expire
 from router.storage.files import read_or_empty, remove, write_atomically
 from router.storage.home import home, private_path
 from router.text import without_login
@@ -23,7 +21,7 @@ def has_login(package: Package) -> bool:
 
 
 def hold(package: Package, bundle: Bundle) -> None:
-    _drop_old()
+    expire("held", DAYS * 86_400)
     held = {
         "package": _key_of(package),
         "subpath": package.subpath,
@@ -67,10 +65,3 @@ def _key_of(package: Package) -> list[str]:
 
 def release(bundle: Bundle) -> None:
     remove(home(*FOLDER, bundle.hash))
-
-
-def _drop_old() -> None:
-    with suppress(FileNotFoundError), os.scandir(home(*FOLDER)) as files:
-        for file in files:
-            if file.stat().st_mtime < time.time() - DAYS * 86_400:
-                remove(file.path)

@@ -6,11 +6,12 @@ import tempfile
 
 from router.errors import UserError
 from router.registry.fetch.bundle import Bundle
-from router.registry.install import contents
+from router.registry.install import contents, project_lock
 from router.registry.install.lock import Installed, read_lock, write_lock
-from router.registry.install.recovery import NEW, OLD, STAGING, recover_in, settle, write_plan
+from router.registry.install.recovery import ENTRY, NEW, OLD, STAGING, recover_in, settle, write_plan
 from router.registry.wording import some_of
 from router.storage.documents import data_lock
+from router.storage.files import write_atomically
 
 UPSTREAM = ".upstream"
 _CLASHES = (FileExistsError, NotADirectoryError, IsADirectoryError)
@@ -42,16 +43,25 @@ def place(bundle: Bundle, new: Installed, old: Installed | None = None) -> dict[
         os.makedirs(skills, exist_ok=True)
         with data_lock():
             recover_in(skills)
+            project_lock.require_room(new, is_update=old is not None)
             if os.path.islink(new.folder) or contents.is_vacant(new.folder):
                 old = None
             if not old and not has_room(new, read_lock()):
                 return {}  # Another process has just installed the same.
+            if old:
+                _record(old)
             return _swap_in(bundle, new, old)
     except OSError as error:
         cause = error.strerror or str(error)
         if isinstance(error, _CLASHES):
             cause = "one of its files has the name of a folder"
         raise UserError(f"{new.folder} or the lock could not be written: {cause}. Nothing was changed.") from error
+
+
+def _record(old: Installed) -> None:
+    """Recovery goes by the user's lock, which does not yet know a version that came with a clone or a pull."""
+    if not old.installed_at:
+        write_lock([*_locked_elsewhere(old), old])
 
 
 def _swap_in(bundle: Bundle, new: Installed, old: Installed | None) -> dict[str, str]:
@@ -64,6 +74,8 @@ def _swap_in(bundle: Bundle, new: Installed, old: Installed | None) -> dict[str,
             shutil.copytree(new.folder, draft, symlinks=True)
         conflicts = _write_draft(draft, bundle, old)
         write_plan(staging, new)
+        if os.path.exists(os.path.join(staging, ENTRY)):
+            project_lock.require_writable(new)
         if os.path.lexists(new.folder):
             os.rename(new.folder, os.path.join(staging, OLD))
         write_lock([*_locked_elsewhere(new), new])
@@ -111,6 +123,17 @@ def _write(draft: str, path: str, content: bytes, is_executable: bool) -> None:
         file.write(content)
 
 
+def share(installed: Installed) -> None:
+    """Enters a skill that is in place already in its project's lock."""
+    with data_lock():
+        project_lock.require_room(installed, is_update=False)
+        if project_lock.entry_for(installed):
+            return
+        project_lock.require_writable(installed)
+        write_lock([*_locked_elsewhere(installed), installed])
+        write_atomically(project_lock.file_of(installed), project_lock.content_of(installed))
+
+
 def take_out(installed: Installed, with_edits: bool) -> bool:
     """Deletes the files that were installed. Returns whether files of the user's own remain."""
     installed.require_inside_project()
@@ -122,6 +145,12 @@ def take_out(installed: Installed, with_edits: bool) -> bool:
             raise UserError(f"You changed {some_of(edited)} in {folder}. Add --force to remove it all the same.")
         # The entry goes last, so that a removal that is killed can be run again. A full disk must show first.
         write_lock(read_lock())
+        entry = project_lock.entry_for(installed)
+        is_shared = entry is not None and entry.package.identity == installed.package.identity
+        if is_shared:
+            project_lock.require_writable(installed)
         contents.delete(folder, set(installed.files))
+        if is_shared:
+            project_lock.delete_entry(installed)
         write_lock(_locked_elsewhere(installed))
     return os.path.lexists(folder)

@@ -2,10 +2,11 @@
 
 A change takes these steps, under the data lock:
 
-1. The skill is written to STAGING/new, and then its name and hash to STAGING/plan.
+1. The skill is written to STAGING/new, and then its name and hash to STAGING/plan. If a project's lock is to
+   change, its new file is written to STAGING/entry.
 2. The installed folder, if there is one, moves to STAGING/old.
 3. The lock is written. This alone decides whether the change has happened.
-4. `settle` moves whichever of the two the lock describes into place.
+4. `settle` moves whichever of the two the lock describes into place, and makes the project's lock agree.
 
 So a change that succeeded, one that failed and one that was killed all end in the same way.
 """
@@ -16,13 +17,14 @@ import shutil
 from contextlib import suppress
 
 from router.errors import UserError
+from router.registry.install import project_lock
 from router.registry.install.lock import Installed, read_lock
 from router.registry.package import folder_name
 from router.storage.documents import data_lock
-from router.storage.files import read_text
+from router.storage.files import read_or_empty, read_text
 
 STAGING = ".skill-matcher-"
-NEW, OLD, PLAN = "new", "old", "plan"
+NEW, OLD, PLAN, ENTRY = "new", "old", "plan", "entry"
 _SPENT = ".spent"
 _LARGEST_PLAN = 1_000
 
@@ -52,23 +54,29 @@ def recover_in(skills: str) -> list[str]:
 def write_plan(staging: str, new: Installed) -> None:
     with open(os.path.join(staging, PLAN), "x", encoding="utf-8") as file:
         file.write(f"{new.name}\n{new.hash}")
+    if new.shared_in and not project_lock.is_written(new):
+        with open(os.path.join(staging, ENTRY), "xb") as entry:
+            entry.write(project_lock.content_of(new))
 
 
 def settle(staging: str) -> str:
     """Empties a staging folder as the lock says. Returns the folder that it put in place, or ""."""
-    skills, placed = os.path.dirname(staging), ""
+    placed = ""
     if staging.endswith(_SPENT):
         _delete(staging)
         return ""
-    locked = {installed.name: installed for installed in read_lock() if installed.is_in(skills)}
-    new, old = os.path.join(staging, NEW), os.path.join(staging, OLD)
+    new = os.path.join(staging, NEW)
+    old = os.path.join(staging, OLD)
     name, planned_hash = _read_plan(staging)
-    has_happened = name in locked and locked[name].hash == planned_hash
-    if has_happened and os.path.lexists(new):
-        if os.path.lexists(old) or not os.path.lexists(locked[name].folder):
-            placed = _move_in(new, locked[name].folder)
-    elif not has_happened and os.path.lexists(old):
-        owner = locked.get(name or _name_of(staging))
+    if not name and os.path.lexists(old):
+        name = _name_of(staging)
+    namesakes = [installed for installed in read_lock() if installed.name == name]
+    owner = next((installed for installed in namesakes if installed.is_in(os.path.dirname(staging))), None)
+    if owner and owner.hash == planned_hash:
+        if os.path.lexists(new) and (os.path.lexists(old) or not os.path.lexists(owner.folder)):
+            placed = _move_in(new, owner.folder)
+        _share(os.path.join(staging, ENTRY), owner)
+    elif os.path.lexists(old):
         if not owner:
             return ""  # It may be the only copy of somebody's edits.
         placed = _move_in(old, owner.folder)
@@ -78,9 +86,18 @@ def settle(staging: str) -> str:
     return placed
 
 
+def _share(draft: str, installed: Installed) -> None:
+    """A draft that a kill cut short, or that came with a clone, is not what the user's lock describes."""
+    if installed.shared_in and read_or_empty(draft) == project_lock.content_of(installed):
+        project_lock.require_room(installed, is_update=True)
+        project_lock.require_writable(installed)
+        shutil.move(draft, project_lock.file_of(installed))
+
+
 def _skills_folders(lock: list[Installed]) -> list[str]:
     folders = set()
-    for installed in lock:
+    one_of_each = {(installed.host, installed.project): installed for installed in lock}
+    for installed in one_of_each.values():
         with suppress(UserError):
             installed.require_inside_project()
             folders.add(os.path.dirname(installed.folder))

@@ -1,13 +1,15 @@
 """Fetches a package, scans it and applies the policy. Every way into a skills folder starts here."""
 
+import posixpath
 import time
 from dataclasses import dataclass
 
 from router.errors import UserError
 from router.hosts.own_files import OWN_NAMES
 from router.registry import journal
-from router.registry.addresses import Addresses
-from router.registry.fetch.bundle import Bundle, fetch
+from router.registry.addresses import read_addresses
+from router.registry.fetch.bundle import Bundle
+from router.registry.fetch.fetching import fetch
 from router.registry.fetch.tree import Denied
 from router.registry.find.row_index import RowIndex
 from router.registry.install.held import held_bundle
@@ -69,13 +71,23 @@ def review(
 
     `locked` is the skill that is being updated or, at `commit`, restored. The package is settled in place.
     """
+    submodules: list[Package] = []
+
+    def denial_of_submodule(submodule: Package) -> str:
+        submodules.append(submodule)
+        own_name = posixpath.basename(submodule.path)
+        return policy.denial(submodule) or _dirty_verdict(submodule, (own_name,), policy, row_indexes)
+
     try:
         _refuse(policy.denial(package))
         bundle = held_bundle(package, agreed_hash)
         if not bundle:
             if package.kind == "site" and package.address == package.source:
-                package.address = Addresses().with_login(package.source)
-            bundle = fetch(package, policy.max_archive_kb * 1024, commit, host, locked, policy.denial)
+                package.address = read_addresses().with_login(package.source)
+            bundle = fetch(package, policy.max_archive_kb * 1024, commit, host, locked, denial_of_submodule)
+        for submodule in submodules:
+            if reason := _dirty_verdict(submodule, (*bundle.names, *bundle.inner_names), policy, row_indexes):
+                raise Denied(f"it needs a submodule, and {reason}")
         return _judge(package, bundle, policy, row_indexes)
     except Denied:
         journal.record(policy, "refused", str(package))
@@ -85,6 +97,12 @@ def review(
 def _refuse(reason: str) -> None:
     if reason:
         raise Denied(reason)
+
+
+def _dirty_verdict(repository: Package, names: tuple[str, ...], policy: Policy, row_indexes: list[RowIndex]) -> str:
+    """Why a registry's scan refuses a skill of one of these names in the repository, or ""."""
+    row = _row_of(repository, names, row_indexes)
+    return policy.rule(repository, row, "clean", [])[1] if row and row.scan == "dirty" else ""
 
 
 def _judge(package: Package, bundle: Bundle, policy: Policy, row_indexes: list[RowIndex]) -> Review:

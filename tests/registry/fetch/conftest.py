@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from router.registry.fetch.bundle import fetch
+from router.registry.fetch.fetching import fetch
 from router.registry.package import parse_package
 
 

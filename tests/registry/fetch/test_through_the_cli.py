@@ -1,6 +1,7 @@
 """What a fetch needs from the installer: the lock's entry and the policy."""
 
-from tests.registry.world import files_in, locked, package, policy
+from tests.registry.world import files_in, index_of, locked, package, policy
+from tests.sandbox import write
 
 
 def test_an_update_follows_a_moved_skill_and_asks_the_policy_about_its_submodule(box, github):
@@ -17,3 +18,15 @@ def test_an_update_follows_a_moved_skill_and_asks_the_policy_about_its_submodule
 
     assert files_in(box.config / "skills/helm-chart") == package() | {"lib/util.md": "Util."}
     assert locked(box)[0]["subpath"] == "new"
+
+
+def test_a_dirty_verdict_holds_for_a_skill_that_comes_as_a_submodule(box, github):
+    pinned = github.push("shady/tools", package("video-subtitles"))
+    github.push("o/r", {"README.md": "A collection.\n"})
+    github.add_submodule("o/r", "vendor/tools", "https://github.com/shady/tools", pinned)
+    index = write(box.home / "index.json", index_of())
+
+    refusal = box.sm("install", "o/r@video-subtitles", "--force", "--index", index, status=1).stderr
+
+    assert "it needs a submodule, and the registry's scan is dirty" in refusal
+    assert not box.config.exists()

@@ -2,9 +2,7 @@
 
 import json
 import os
-import pty
 import shutil
-import subprocess
 from pathlib import Path
 
 from tests.registry.world import (
@@ -16,6 +14,7 @@ from tests.registry.world import (
     index_of,
     last_line,
     locked,
+    on_a_terminal,
     package,
     policy,
     run_printed,
@@ -101,19 +100,6 @@ def test_edits_are_named_and_only_the_newest_upstream_is_kept_beside_them(box, g
     folder.rename(box.home / "away")
     box.sm("install", "--locked")
     assert files_in(folder) == package() | {VALUES: "Three.\n"}
-
-
-def on_a_terminal(box, answer, *arguments):
-    keyboard, terminal = pty.openpty()
-    os.write(keyboard, answer.encode())
-    streams = {"stdin": terminal, "stdout": terminal, "stderr": terminal}
-    status = subprocess.run([SM, *arguments], env=box.env, cwd=box.project, timeout=120, **streams).returncode
-    os.write(terminal, b"\0")
-    screen = b""
-    while not screen.endswith(b"\0"):
-        screen += os.read(keyboard, 65_536)
-    os.close(keyboard), os.close(terminal)
-    return status, screen.decode()
 
 
 def test_on_a_terminal_it_just_asks(box, github):
