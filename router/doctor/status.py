@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from router import __version__
 from router.doctor.checks import untrusted
 from router.doctor.failures import LOG, last_logged
-from router.doctor.finding import Finding, named
+from router.doctor.finding import Finding
 from router.doctor.hook import hindrances
 from router.doctor.skill_files import flawed_files
+from router.doctor.teaching import waiting_skills
 from router.hosts.agent import Agent
 from router.hosts.trust import Trust
 from router.learning.history import read_history
-from router.learning.lessons import untaught, untaught_line
+from router.learning.lessons import untaught_line
+from router.learning.mutes import shown_mute
 from router.scoring.scorer import Scorer
 from router.session.personal import problems_of
 from router.setup import block
@@ -41,7 +43,9 @@ class Status:
     skills: int
     origins: dict[str, int]
     untaught: int
+    untaught_skipped: int  # Those of them that are muted or held back.
     muted: list[str]
+    muted_by_project: list[str]
     learn: bool
     skill_problems: list[str]
     problems: list[str]
@@ -54,6 +58,7 @@ def read_status(host: Agent, scorer: Scorer) -> Status:
     entries = library.entries()
     history = read_history()
     trust = Trust(host)
+    waiting = waiting_skills(scorer, trust)
     hooks, _ = registrations(setup_of(host))
     in_the_way = hindrances(host)
     is_stopped = any(finding.is_error and finding.kind == "hook" for finding in in_the_way)
@@ -68,8 +73,10 @@ def read_status(host: Agent, scorer: Scorer) -> Status:
         discover=any(discovers(command) for _, command in hooks),
         skills=library.size,
         origins=dict(Counter(entry.origin for entry in entries).most_common()),
-        untaught=len(untaught(entries)),
+        untaught=waiting.total,
+        untaught_skipped=waiting.muted + waiting.held_back,
         muted=sorted(history.muted),
+        muted_by_project=library.view.team_muted,
         learn=library.view.learns and not history.problem,
         skill_problems=flawed_files(library, trust),
         problems=problems_of(scorer, history),
@@ -90,12 +97,14 @@ def status_lines(status: Status, host: Agent) -> list[str]:
         f"Routing  {routing}",
         f"Hook     {_hook(status, host)}",
         f"Library  {library}",
-        f"Teaching {host.spelled(untaught_line(status.untaught))}",
+        f"Teaching {host.spelled(untaught_line(status.untaught, status.untaught_skipped))}",
         f"Learning {_on_or_off(status.learn)}",
         f"Discover {_on_or_off(status.discover)}",
     ]
-    if status.muted:
-        lines.append(f"Muted    {', '.join(map(named, status.muted))}")
+    muted = list(map(shown_mute, status.muted))
+    muted += [f"{shown_mute(mute)} (project)" for mute in status.muted_by_project]
+    if muted:
+        lines.append(f"Muted    {shortened(', '.join(muted), LONGEST_LINE)}")
     lines.append(f"Data     {status.home}")
     return lines + [shortened(line, LONGEST_LINE).replace("\n", "\\n") for line in _warnings(status)]
 

@@ -43,7 +43,7 @@ def survey(source: Source) -> Survey:
     view = View()
     _read_users_files(view, entries)
     if isinstance(source, Host) and view_key(source) != source.key:
-        _read_teams_files(view, source, walk)
+        _read_teams_files(view, entries, source, walk)
     view.path = view_path(view_key(source))
     view.switches = walk.switches
     view.basis = _digest([*map(walk.watch, own_concepts), *code_versions])
@@ -84,12 +84,15 @@ def _read_users_files(view: View, entries: list[Entry]) -> None:
             entry.lesson = taught.get(lessons.source_of(entry), UNTAUGHT)
 
 
-def _read_teams_files(view: View, host: Host, walk: Walk) -> None:
+def _read_teams_files(view: View, entries: list[Entry], host: Host, walk: Walk) -> None:
     team = read_team(host, walk)
     view.project = host.project
     view.is_team_trusted = team.is_trusted
     view.team_muted = team.muted
     view.problems += team.problems
+    for entry in entries:
+        if entry.name in team.lessons:
+            entry.lesson = lessons.merged(team.lessons[entry.name], entry.lesson)
 
 
 def _digest(value: object) -> str:

@@ -28,12 +28,11 @@ class History:
         self.last_used = {name: text(at) for name, at in mapping(stored.get("last_used")).items()}
         self.muted = set(texts(stored.get("muted")))
 
-    def update(self, uses: dict[str, str] | None = None, mute: str = "", unmute: str = "") -> None:
+    def update(self, uses: dict[str, str] | None = None) -> None:
         with data_lock():
             self.read()
             for name, at in (uses or {}).items():
                 self.last_used[name] = max(at, self.last_used.get(name, ""))
-            self.muted = (self.muted | {mute}) - {unmute, ""}
             self._write()
 
     def change_mutes(self, add: list[str], remove: list[str]) -> None:

@@ -1,33 +1,54 @@
-"""Taught example messages and words, in $SM_HOME/taught.json. This is the user's data."""
+"""What skills are taught: example messages, words and near misses. The user's are in $SM_HOME/taught.json."""
 
 import os
 
 from router.catalog.entry import UNTAUGHT, Entry, Lesson
 from router.errors import UserError
+from router.hosts.host import repository_of, up_to_root
 from router.storage.documents import data_lock, read_document, write_document
 from router.storage.home import home
 from router.storage.json_values import mapping
+from router.system.paths import joinpath, realpath, relpath
 from router.text import count
 
 FILE = "taught.json"
 FORMAT = 1
-MOST = {"examples": 200, "words": 500}
+# In the order of a Lesson's parts.
+MOST = {"examples": 200, "words": 500, "near_misses": 200}
 LONGEST_TEXT = 1_000
 # With no words and fewer examples than this, a skill still counts as untaught.
 ENOUGH_EXAMPLES = 3
-# How many skills the model is given at a time.
-BATCH = 10
+_IN_PROJECT = "project:"
+
+# Each skill with what to add, or with None to drop what it has.
+Changes = list[tuple[Entry, Lesson | None]]
 
 
 def source_of(entry: Entry) -> str:
     """What a lesson is tied to. It outlasts edits and plugin upgrades, and no other project's skill shares it."""
-    return (
-        f"project:{os.path.realpath(entry.path)}" if entry.origin == "project" else f"{entry.origin}:{entry.name}"
-    )
+    if entry.origin == "project":
+        return _in_main_checkout(_IN_PROJECT + realpath(entry.path))
+    return f"{entry.origin}:{entry.name}"
+
+
+def _in_main_checkout(source: str) -> str:
+    """A project's skill is the same one in every worktree."""
+    if not source.startswith(_IN_PROJECT):
+        return source
+    path = source.removeprefix(_IN_PROJECT)
+    folders = up_to_root(os.path.dirname(path), [".git"])
+    if not folders or not os.path.isfile(joinpath(folders[-1], ".git")):
+        return source
+    return _IN_PROJECT + joinpath(repository_of(folders[-1]), relpath(path, folders[-1]))
+
+
+def is_enough(lesson: Lesson) -> bool:
+    examples, words, _ = lesson
+    return bool(words) or len(examples) >= ENOUGH_EXAMPLES
 
 
 def is_taught(entry: Entry) -> bool:
-    return bool(entry.lesson[1]) or len(entry.lesson[0]) >= ENOUGH_EXAMPLES
+    return is_enough(entry.lesson)
 
 
 def untaught(entries: list[Entry]) -> list[Entry]:
@@ -35,43 +56,89 @@ def untaught(entries: list[Entry]) -> list[Entry]:
     return sorted(found, key=lambda entry: entry.name)
 
 
-def untaught_line(waiting: int) -> str:
+def untaught_line(waiting: int, skipped: int = 0) -> str:
+    """`skipped` is how many of those that wait are muted or held back."""
     if not waiting:
         return "Every skill is taught."
-    return f"{count(waiting, 'skill')} untaught: /sm teach in a conversation makes routing more accurate."
+    if skipped == waiting:
+        return f"Every skill is taught, apart from {skipped:,} muted or held back."
+    aside = f" ({skipped:,} of them muted or held back)" if skipped else ""
+    return f"{count(waiting, 'skill')} untaught{aside}: /sm teach in a conversation makes routing more accurate."
 
 
-def read_lessons() -> dict[str, Lesson]:
-    """By source."""
-    skills = mapping((read_document(FILE, FORMAT, {"skills": dict}) or {}).get("skills"))
-    return {source: lesson_from(given, f'{home(FILE)}, entry "{source}"') for source, given in skills.items()}
+def merged(earlier: Lesson, later: Lesson) -> Lesson:
+    """A message that one has as an example and the other as a near miss is what the later one says."""
+    return (
+        _joined(earlier[0], later[0], without=later[2]),
+        _joined(earlier[1], later[1], without=()),
+        _joined(earlier[2], later[2], without=later[0]),
+    )
+
+
+def _joined(earlier: tuple[str, ...], later: tuple[str, ...], without: tuple[str, ...]) -> tuple[str, ...]:
+    dropped = set(map(str.casefold, without))
+    kept = [text for text in earlier if text.casefold() not in dropped]
+    return tuple(dict.fromkeys([*kept, *later]))
 
 
 def lesson_from(given: object, label: str) -> Lesson:
     if not isinstance(given, dict) or not given.keys() <= MOST.keys():
-        raise UserError(f'{label} must be an object with the keys "examples" and "words" only')
-    parts = []
-    for key, most in MOST.items():
-        texts = given.get(key, [])
-        if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
-            raise UserError(f'{label}: "{key}" must be a list of strings')
-        parts.append(tuple(dict.fromkeys(filter(None, (" ".join(text.split()) for text in texts)))))
-        if len(parts[-1]) > most or any(len(text) > LONGEST_TEXT for text in texts):
-            raise UserError(f'{label}: "{key}" may hold {most} strings of up to {LONGEST_TEXT:,} characters')
-    return parts[0], parts[1]
+        raise UserError(f'{label} must be an object with the keys "examples", "words" and "near_misses" only')
+    examples, words, near_misses = (_texts_from(given.get(key, []), key, label) for key in MOST)
+    if not set(map(str.casefold, examples)).isdisjoint(map(str.casefold, near_misses)):
+        raise UserError(f"{label} has the same message as an example and as a near miss")
+    return examples, words, near_misses
+
+
+def _texts_from(given: object, key: str, label: str) -> tuple[str, ...]:
+    if not isinstance(given, list) or not all(isinstance(text, str) for text in given):
+        raise UserError(f'{label}: "{key}" must be a list of strings')
+    texts = tuple(dict.fromkeys(" ".join(text.split()) for text in given if text.strip()))
+    if len(texts) > MOST[key] or any(len(text) > LONGEST_TEXT for text in given):
+        raise UserError(f'{label}: "{key}" may hold {MOST[key]} strings of up to {LONGEST_TEXT:,} characters')
+    return texts
 
 
 def as_json(lesson: Lesson) -> dict[str, list[str]]:
-    return {"examples": list(lesson[0]), "words": list(lesson[1])}
+    examples, words, near_misses = lesson
+    parts = {"examples": list(examples), "words": list(words)}
+    if near_misses:
+        parts["near_misses"] = list(near_misses)
+    return parts
 
 
-def change_lessons(changes: list[tuple[Entry, Lesson | None]]) -> None:
-    """Adds each lesson to what its skill has, or with None drops that. All of it happens or none."""
+def added_to(earlier: Lesson, lesson: Lesson, name: str) -> Lesson:
+    """Raises UserError if the two together are past the limits."""
+    return lesson_from(as_json(merged(earlier, lesson)), f"{name}, with what it was taught before")
+
+
+def read_lessons() -> dict[str, Lesson]:
+    """By source."""
+    lessons: dict[str, Lesson] = {}
+    for key, lesson in _read_stored().items():
+        source = _in_main_checkout(key)
+        lessons[source] = merged(lessons.get(source, UNTAUGHT), lesson)
+    return lessons
+
+
+def _read_stored() -> dict[str, Lesson]:
+    """A key may be a skill's path in a worktree, so several may stand for one source."""
+    skills = mapping((read_document(FILE, FORMAT, {"skills": dict}) or {}).get("skills"))
+    return {key: lesson_from(given, f'{home(FILE)}, entry "{key}"') for key, given in skills.items()}
+
+
+def change_lessons(changes: Changes) -> None:
+    """All of it happens or none."""
     with data_lock():
-        lessons = read_lessons()
+        stored = _read_stored()
+        keys_by_source: dict[str, list[str]] = {}
+        for key in stored:
+            keys_by_source.setdefault(_in_main_checkout(key), []).append(key)
         for entry, lesson in changes:
-            examples, words = lessons.pop(source_of(entry), UNTAUGHT)
+            source = source_of(entry)
+            earlier = UNTAUGHT
+            for key in keys_by_source.get(source, [source]):
+                earlier = merged(earlier, stored.pop(key, UNTAUGHT))
             if lesson:
-                merged = as_json((examples + lesson[0], words + lesson[1]))
-                lessons[source_of(entry)] = lesson_from(merged, f"{entry.name}, with what it was taught before")
-        write_document(FILE, FORMAT, {"skills": {source: as_json(lessons[source]) for source in sorted(lessons)}})
+                stored[source] = added_to(earlier, lesson, entry.name)
+        write_document(FILE, FORMAT, {"skills": {key: as_json(stored[key]) for key in sorted(stored)}})

@@ -1,6 +1,5 @@
 """Mutes by name and by pattern: the user's in history.json, and the team's in .skill-matcher/muted.txt."""
 
-import os
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Protocol
@@ -12,6 +11,7 @@ from router.learning import team_files
 from router.learning.history import History, Muted, is_pattern, matches
 from router.learning.team_files import TeamFile, team_folder
 from router.storage.documents import data_lock
+from router.system.paths import joinpath
 from router.text import count, quoted
 
 FILE = "muted.txt"
@@ -98,7 +98,7 @@ def read_team_mutes(host: Host, names: list[str]) -> TeamFile:
                 raise ValueError(f"there are more than {MOST_PATTERNS} patterns")
         return line
 
-    return team_files.read_team_file(host, os.path.join(team_folder(host), FILE), parse)
+    return team_files.read_team_file(host, joinpath(team_folder(host), FILE), parse)
 
 
 def is_well_formed(mute: str) -> bool:

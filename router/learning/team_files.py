@@ -9,6 +9,7 @@ from router.hosts.host import Host
 from router.hosts.trust import Trust, require_inside
 from router.storage.files import read_or_empty, read_text, remove, write_atomically
 from router.storage.home import home
+from router.system.paths import joinpath, realpath
 
 LARGEST_FILE = 1_000_000
 MOST_PROBLEMS = 3
@@ -50,8 +51,8 @@ def _follows_comment(lines: list[str], position: int) -> bool:
 
 def team_folder(host: Host) -> str:
     """It need not exist. Empty where there is no project, or where that folder is the user's own $SM_HOME."""
-    folder = os.path.join(host.checkout, ".skill-matcher")
-    is_own = os.path.realpath(folder) == os.path.realpath(home())
+    folder = joinpath(host.checkout, ".skill-matcher")
+    is_own = realpath(folder) == realpath(home())
     return folder if host.project_folders and not is_own else ""
 
 
@@ -116,7 +117,7 @@ def _item_on(line: str, parse: Parser) -> str:
 
 def write_team_files(host: Host, changes: list[tuple[TeamFile, set[str]]]) -> None:
     """Gives each file these items. Every file is checked before any is written."""
-    attributes = read_team_file(host, os.path.join(require_team_folder(host), ".gitattributes"), str)
+    attributes = read_team_file(host, joinpath(require_team_folder(host), ".gitattributes"), str)
     attributes.require_sound()
     edits = {}
     for file, items in changes:

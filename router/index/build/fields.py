@@ -49,6 +49,7 @@ class Fields:
 
 
 def fields_of(name: str, skill: Skill, lesson: Lesson = UNTAUGHT) -> Fields:
+    examples, taught_words, _ = lesson
     names = list(dict.fromkeys(filter(None, (bare_name(name), skill.alias[:100]))))
     names += [split for split in map(split_camel_case, names) if split not in names]
     wanted = _without_exclusions(skill.description[:LONGEST_DESCRIPTION])
@@ -56,7 +57,9 @@ def fields_of(name: str, skill: Skill, lesson: Lesson = UNTAUGHT) -> Fields:
     *sentences, keywords = without_stuffing(
         [*wanted, *conditions, ", ".join(skill.triggers)], skill.body[:LONGEST_BODY]
     )
-    wanted, conditions, triggers = sentences[: len(wanted)], sentences[len(wanted) :], keywords.split(", ")
+    conditions = sentences[len(wanted) :]
+    wanted = sentences[: len(wanted)]
+    triggers = keywords.split(", ")
     body = _body_fields(skill.body[:MAIN_BODY])
     summary = "\n".join(wanted + conditions)
     described = []
@@ -69,7 +72,7 @@ def fields_of(name: str, skill: Skill, lesson: Lesson = UNTAUGHT) -> Fields:
             "name": "\n".join(names),
             "prefix": name.removesuffix(bare_name(name)),
             "description": _ASKER.sub(",", "\n".join([_TRIGGER_CUE.sub(_keep_subject, summary), *triggers])),
-            "taught": "\n".join(lesson[0] + lesson[1]),
+            "taught": "\n".join(examples + taught_words),
             **body,
             "introduction": body["body"][:INTRODUCTION],
             "quoted": "\n".join(_quotations(body["body"])),
@@ -77,7 +80,7 @@ def fields_of(name: str, skill: Skill, lesson: Lesson = UNTAUGHT) -> Fields:
         },
         phrases={
             "name": names,
-            "taught": [*lesson[0], *lesson[1]],
+            "taught": [*examples, *taught_words],
             "listed": _quotations(summary) + _quotations(body["usage"]) + triggers,
             "condition": _alternatives(conditions),
             "described": _alternatives(described),
@@ -103,7 +106,8 @@ def _without_exclusions(text: str) -> list[str]:
 
 def _body_fields(body: str) -> dict[str, str]:
     lines: dict[str, list[str]] = {"headings": [], "usage": [], "body": [], "code": [], "avoided": []}
-    section, in_code = "body", False
+    section = "body"
+    in_code = False
     for line in body.split("\n"):
         if line.lstrip().startswith("```"):
             in_code = not in_code

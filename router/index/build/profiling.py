@@ -13,6 +13,7 @@ from router.index.build.fields import Fields, fields_of
 from router.index.profile import BODY, DESCRIPTION, FULL_WEIGHT, NAME, SINGLE, TAUGHT, Phrase, Profile
 from router.jobs.skills import jobs_done
 from router.language.frequency import frequency
+from router.language.request import Request
 from router.language.terms import key_of, stems, text_terms, words
 from router.language.wordlists import entries
 from router.lexicon.store import Lexicon
@@ -79,6 +80,9 @@ def profile_of(entry: Entry, skill: Skill, lexicon: Lexicon) -> Profile:
         ),
         "description_stems": " ".join(dict.fromkeys(stems(words(fields.texts["description"])))),
     }
+    _, _, near_misses = entry.lesson
+    if near_misses:
+        parts["near_misses"] = list(map(_near_miss, near_misses))
     return Profile(entry, marshal.dumps(parts))
 
 
@@ -88,7 +92,8 @@ def term_weights(fields: Fields) -> tuple[dict[str, float], dict[str, int]]:
     places: dict[str, int] = {}
     so_far = totals.get
     for field, (place, weight, half) in FIELDS.items():
-        counts, full = Counter(text_terms(fields.texts[field])), weight * (1 + half)
+        counts = Counter(text_terms(fields.texts[field]))
+        full = weight * (1 + half)
         for term, count in counts.items():
             totals[term] = so_far(term, 0) + full * count / (count + half)
         if place:
@@ -115,6 +120,12 @@ def _phrases(fields: Fields) -> list[Phrase]:
                 rarity = sum(frequency(stem).rarity for stem in phrase)
                 found.setdefault(frozenset(phrase), (kind, " ".join(spelled), phrase, rarity))
     return list(found.values())
+
+
+def _near_miss(text: str) -> Phrase:
+    """Read as a message is, without what it quotes or says that it does not want."""
+    found = tuple(dict.fromkeys(stems(Request(text).words)))
+    return "near miss", " ".join(words(text)), found, sum(frequency(stem).rarity for stem in found)
 
 
 def _traits(entry: Entry, skill: Skill) -> tuple[str, ...]:
