@@ -1,5 +1,7 @@
 """Answers a host's hook events. Rare kinds of work are imported only when they are needed."""
 
+from router.catalog.entry import stamp
+from router.errors import UserError
 from router.hook.replies import Reply
 from router.hook.routing import Prompt, route
 from router.hook.warnings import Stopwatch, slowness_warning
@@ -9,28 +11,44 @@ from router.language.rules import is_host_traffic
 from router.learning.stats import record
 from router.session.conversation import ConversationFile
 from router.setup import block
+from router.storage.home import home
 from router.storage.json_values import text
+from router.storage.log import log_failure
 from router.system.spawn import start_builder
 from router.text import first_word
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
-def answer(event: Event, host_name: str, discovers: bool, stopwatch: Stopwatch) -> str:
+
+def answer(
+    event: Event, host_name: str, discovers: bool, stopwatch: Stopwatch, send: "Callable[[str], None]"
+) -> None:
+    """Sends the reply, "" for none, and then makes the writes that the reply need not wait for."""
     host = agent_named(host_name, working_folder=text(event.get("cwd")))
     kind = text(event.get("hook_event_name")) or host.prompt_event
-    reply = Reply()
-    if not host.is_own_event(event):
-        return ""
+    reply = _reply_to(event, kind, host, discovers, stopwatch) if host.is_own_event(event) else Reply()
+    send(reply.as_json(host, kind))
+    for write in reply.later_writes:
+        try:
+            write()
+        except (UserError, OSError) as error:
+            log_failure(error)
+
+
+def _reply_to(event: Event, kind: str, host: Agent, discovers: bool, stopwatch: Stopwatch) -> Reply:
     if kind == host.prompt_event:
-        reply = _on_prompt(event, host, discovers, stopwatch)
-    elif kind == "ConfigChange":
+        return _on_prompt(event, host, discovers, stopwatch)
+    if kind == "ConfigChange":
         start_builder(host.arguments)
     elif kind == "SessionStart" or host.skill_invoked(event):
         from router.hook.lifecycle import on_invocation, on_start
 
         with ConversationFile(text(event.get("session_id"))) as conversation:
             prompt = Prompt("", host, conversation, host.transcript_of(event), discovers, stopwatch)
-            reply = on_start(event, prompt) if kind == "SessionStart" else on_invocation(event, prompt)
-    return reply.as_json(host, kind)
+            return on_start(event, prompt) if kind == "SessionStart" else on_invocation(event, prompt)
+    return Reply()
 
 
 def _on_prompt(event: Event, host: Agent, discovers: bool, stopwatch: Stopwatch) -> Reply:
@@ -49,6 +67,7 @@ def _on_prompt(event: Event, host: Agent, discovers: bool, stopwatch: Stopwatch)
         if conversation.is_repeat(prompt_id, typed):
             return Reply()
         prompt = Prompt(typed, host, conversation, host.transcript_of(event), discovers, stopwatch)
+        conversation.status.doubt_trust_unless(host.root, stamp(home("trusted.json")))
         was_paused = conversation.status.is_paused
         if is_control:
             from router.hook.controls import answer_control
@@ -58,8 +77,9 @@ def _on_prompt(event: Event, host: Agent, discovers: bool, stopwatch: Stopwatch)
             reply = route(prompt)
     if conversation.status.is_paused != was_paused and not file.is_saved:
         return Reply(answer="That failed: the conversation's record could not be saved. Is the disk full?")
+    reply.later_writes = prompt.later_writes
     if not is_control and not was_paused:
         stopwatch.lap("scoring")
         reply.notices += slowness_warning(stopwatch)
-        record(*reply.outcome, stopwatch.seconds)
+        reply.later_writes.append(lambda: record(*reply.outcome, stopwatch.seconds))
     return reply

@@ -31,10 +31,11 @@ def main(arguments: list[str]) -> None:
         deadline.extend(ANSWER_SECONDS)
         from router.hook.events import answer  # Here, so that a broken installation ends in the log too.
 
-        reply = answer(event, arguments[0], "discover" in arguments, stopwatch)
+        replies: list[str] = []  # The host waits for the process to end, so nothing is gained by writing early.
+        answer(event, arguments[0], "discover" in arguments, stopwatch, replies.append)
         deadline.cancel()  # Half a reply would reach the model as text.
         with open(1, "wb", closefd=False) as output:
-            output.write(reply.encode(errors="replace"))
+            output.write(replies[0].encode(errors="replace"))
     except BaseException as error:
         log_failure(error)
     finally:

@@ -3,6 +3,10 @@
 from router.hosts.agent import Agent
 from router.text import printable
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 _JSON_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(32), ord('"'), ord("\\"))}
 
 
@@ -13,6 +17,7 @@ class Reply:
         self.note = note
         self.answer = answer
         self.outcome = ("none", "")  # For `sm stats`: the action, and the skill that was named.
+        self.later_writes: list[Callable[[], None]] = []
 
     def as_json(self, host: Agent, event: str) -> str:
         """Codex ignores the whole reply if it has a key that Codex does not know."""

@@ -15,6 +15,8 @@ from router.session.transcript import Transcript
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from router.rules.book import RuleBook
 
 MOST_PROBLEMS_TOLD = 5
@@ -38,6 +40,7 @@ class Prompt:
         self.transcript = _reader_for(host)(transcript, conversation)
         self.discovers = discovers
         self.stopwatch = stopwatch
+        self.later_writes: list[Callable[[], None]] = []  # For after the reply.
 
 
 def _reader_for(host: Agent) -> type[Transcript]:

@@ -30,16 +30,23 @@ class _Worker(threading.Thread):
         super().__init__(daemon=True)
         self._host_name = host_name
         self._discovers = discovers
+        self._has_replied = False
         self.events: SimpleQueue[Event | None] = SimpleQueue()
         self.replies: SimpleQueue[str] = SimpleQueue()
 
     def run(self) -> None:
         while (event := self.events.get()) is not None:
+            self._has_replied = False
             try:
-                self.replies.put(events.answer(event, self._host_name, self._discovers, Stopwatch()))
+                events.answer(event, self._host_name, self._discovers, Stopwatch(), self._reply)
             except BaseException as error:
-                self.replies.put("")
+                if not self._has_replied:
+                    self._reply("")
                 log_failure(error)
+
+    def _reply(self, text: str) -> None:
+        self._has_replied = True
+        self.replies.put(text)
 
 
 class Server:
@@ -56,6 +63,12 @@ class Server:
         except Exception as error:
             log_failure(error)
             return ""
+
+    def finish(self) -> None:
+        """Gives the last message's writes time to reach the disk."""
+        if self._worker:
+            self._worker.events.put(None)
+            self._worker.join(ANSWER_SECONDS)
 
     def _answer(self, event: Event) -> str:
         if not self._worker:
@@ -103,7 +116,9 @@ def start_server(host_name: str = "claude", discovers: bool = False) -> Server:
 
 
 def serve(host_name: str = "claude", discovers: bool = False) -> None:
-    serve_tool(start_server(host_name, discovers).answer, __version__)
+    server = start_server(host_name, discovers)
+    serve_tool(server.answer, __version__)
+    server.finish()
 
 
 def main(arguments: list[str]) -> None:

@@ -89,7 +89,4 @@ class Turn:
         if not self.conversation.last.pending_terms or decision.action == "use":
             return
         if self.scorer.add_to_background(decision.query, decision.ranking):
-            try:
-                self.scorer.memory.save_background()
-            except OSError as error:
-                log_failure(error)
+            self.prompt.later_writes.append(self.scorer.memory.save_background)

@@ -155,7 +155,6 @@ def settle_note(turn: Turn) -> None:
         return
     record("declined", named[0])
     if turn.learns:
-        try:
-            turn.scorer.memory.learnt.decline(notes.awaited_terms, named)
-        except (UserError, OSError) as error:
-            log_failure(error)
+        learnt, terms = turn.scorer.memory.learnt, notes.awaited_terms
+        learnt.decline_in_memory(terms, named)
+        turn.prompt.later_writes.append(lambda: learnt.decline(terms, named))

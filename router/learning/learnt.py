@@ -57,7 +57,7 @@ class Learnt:
 
     def read(self) -> None:
         try:
-            self._lines = _read_lines(self._file)
+            self._lines = read_lines(self._file)
         except UserError as error:
             self._give_up(error)
 
@@ -73,7 +73,7 @@ class Learnt:
         try:
             for term in terms:
                 for line in self._lines_of(self.hash(term)):
-                    _, votes, at, skill = _parsed(line, self._file)
+                    _, votes, at, skill = parse_line(line, self._file)
                     if now - at < KEPT_SECONDS:
                         found.setdefault(skill, {})[term] = votes * 0.5 ** (max(0, now - at) / HALF_LIFE_SECONDS)
         except UserError as error:
@@ -89,7 +89,14 @@ class Learnt:
 
     def decline(self, hashes: list[str], skills: list[str]) -> None:
         """A vote against each skill, except on terms where the user has spoken for it."""
-        self._vote(hashes, skills, lambda earlier: earlier - 1 if earlier <= 0 else None)
+        self._vote(hashes, skills, _after_a_decline)
+
+    def decline_in_memory(self, hashes: list[str], skills: list[str]) -> None:
+        """For the message at hand, which should not wait for the disk."""
+        try:
+            self._count_votes(hashes, skills, _after_a_decline)
+        except UserError as error:
+            self._give_up(error)
 
     def forgive(self, hashes: list[str], skill: str) -> None:
         """Takes back the declines on these terms. It adds no vote, and leaves what may be a correction."""
@@ -98,26 +105,29 @@ class Learnt:
 
     def _vote(self, hashes: list[str], skills: list[str], total_after: "Callable[[int], int | None]") -> None:
         """`total_after` gives a term's new votes from its old ones, or None to leave it."""
-        now = int(time.time())
         with data_lock():
-            self._lines = _read_lines(self._file)
-            for hashed in dict.fromkeys(hashes):
-                kept = {
-                    skill: cast for skill, cast in self._cast_on(hashed).items() if now - cast[1] < KEPT_SECONDS
-                }
-                for skill in skills:
-                    total = total_after(kept.get(skill, (0, 0))[0])
-                    if total is not None:
-                        kept[skill] = max(-MOST_VOTES, min(MOST_VOTES, total)), now
-                self._replace(hashed, kept)
+            self._lines = read_lines(self._file)
+            self._count_votes(hashes, skills, total_after)
             if len(self._lines) > MOST_TERMS:
-                newest = sorted(self._lines, key=lambda line: -_parsed(line, self._file)[2])
+                newest = sorted(self._lines, key=lambda line: -parse_line(line, self._file)[2])
                 self._lines = sorted(newest[:TERMS_AFTER_A_CUT])
-            _write_lines(self._file, self._lines)
+            write_lines(self._file, self._lines)
+
+    def _count_votes(
+        self, hashes: list[str], skills: list[str], total_after: "Callable[[int], int | None]"
+    ) -> None:
+        now = int(time.time())
+        for hashed in dict.fromkeys(hashes):
+            kept = {skill: cast for skill, cast in self._cast_on(hashed).items() if now - cast[1] < KEPT_SECONDS}
+            for skill in skills:
+                total = total_after(kept.get(skill, (0, 0))[0])
+                if total is not None:
+                    kept[skill] = max(-MOST_VOTES, min(MOST_VOTES, total)), now
+            self._replace(hashed, kept)
 
     def _cast_on(self, hashed: str) -> dict[str, tuple[int, int]]:
         """Each skill's votes on the term, and when they were cast."""
-        rows = [_parsed(line, self._file) for line in self._lines_of(hashed)]
+        rows = [parse_line(line, self._file) for line in self._lines_of(hashed)]
         return {skill: (votes, at) for _, votes, at, skill in rows}
 
     def _replace(self, hashed: str, cast: dict[str, tuple[int, int]]) -> None:
@@ -132,13 +142,13 @@ class Learnt:
     def restore(self, snapshots: dict[str, Votes]) -> None:
         """Puts back each skill's votes, but not on a term that has been forgotten since."""
         with data_lock():
-            self._lines = _read_lines(self._file)
+            self._lines = read_lines(self._file)
             for skill, snapshot in snapshots.items():
                 for hashed, earlier in snapshot.items():
                     cast = self._cast_on(hashed)
                     if skill in cast:
                         self._replace(hashed, {**cast, skill: earlier})
-            _write_lines(self._file, self._lines)
+            write_lines(self._file, self._lines)
 
     def placeholder(self, name: str) -> str:
         """Stands for a skill that was only proposed: its name is made of the user's words, and is not stored."""
@@ -148,20 +158,24 @@ class Learnt:
         """Gives a skill that now exists what was learnt for its placeholder."""
         with data_lock():
             proposed = self.placeholder(name)
-            _write_lines(self._file, sorted(line.replace(proposed, name) for line in _read_lines(self._file)))
+            write_lines(self._file, sorted(line.replace(proposed, name) for line in read_lines(self._file)))
 
     def drop_old_terms(self) -> None:
         if not self._lines:
             return
         with data_lock():
-            lines = _read_lines(self._file)
-            kept = [line for line in lines if time.time() - _parsed(line, self._file)[2] < KEPT_SECONDS]
+            lines = read_lines(self._file)
+            kept = [line for line in lines if time.time() - parse_line(line, self._file)[2] < KEPT_SECONDS]
             if kept != lines:
-                _write_lines(self._file, kept)
+                write_lines(self._file, kept)
+
+
+def _after_a_decline(earlier: int) -> int | None:
+    return earlier - 1 if earlier <= 0 else None
 
 
 def skills_learnt() -> set[str]:
-    return {_parsed(line, file)[3] for file in _files() for line in _read_lines(file)}
+    return {parse_line(line, file)[3] for file in _files() for line in read_lines(file)}
 
 
 def forget(skill: str | None) -> int:
@@ -170,13 +184,13 @@ def forget(skill: str | None) -> int:
     with data_lock():
         for file in _files():
             if skill:
-                lines = _read_lines(file)
-                kept = [line for line in lines if _parsed(line, file)[3] != skill]
+                lines = read_lines(file)
+                kept = [line for line in lines if parse_line(line, file)[3] != skill]
                 forgotten += len(lines) - len(kept)
             else:  # To forget everything is to ask for even a damaged file to go.
                 kept = []
                 forgotten += max(0, (read_bytes(FOLDER, file) or b"").count(b"\n") - 1)
-            _write_lines(file, kept)
+            write_lines(file, kept)
     return forgotten
 
 
@@ -193,7 +207,7 @@ def _files() -> list[str]:
     return [name for name in os.listdir(home(FOLDER)) if name.endswith(".tsv") and is_hash(name[:-4])]
 
 
-def _read_lines(file: str) -> list[str]:
+def read_lines(file: str) -> list[str]:
     content = read_bytes(FOLDER, file)
     if not content:
         return []
@@ -203,7 +217,7 @@ def _read_lines(file: str) -> list[str]:
     return lines[1:-1]
 
 
-def _parsed(line: str, file: str) -> tuple[str, int, int, str]:
+def parse_line(line: str, file: str) -> tuple[str, int, int, str]:
     try:
         hashed, votes, at, skill = line.split("\t")
         return hashed, int(votes), int(at), skill
@@ -211,7 +225,7 @@ def _parsed(line: str, file: str) -> tuple[str, int, int, str]:
         raise UserError(f"{home(FOLDER, file)} has a damaged line") from error
 
 
-def _write_lines(file: str, lines: list[str]) -> None:
+def write_lines(file: str, lines: list[str]) -> None:
     if lines:
         write_atomically(private_path(FOLDER, file), "\n".join([HEADER, *lines, ""]).encode())
     else:

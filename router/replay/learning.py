@@ -8,8 +8,8 @@ from datetime import datetime
 from router.hosts.host import Host
 from router.learning.history import History
 from router.learning.memory import Background, read_memory
+from router.learning.past_uses import PastLearnt, PastUse
 from router.replay.outcomes import Replayed
-from router.replay.past_uses import PastLearnt, PastUse
 from router.replay.workers import add_samples
 from router.text import timestamp
 

@@ -117,6 +117,13 @@ class Status:
         self.answered = ("", 0, 0.0)  # The last prompt's id and checksum, and when.
         self.is_paused = False
         self.is_trusted = False  # Once the project is known to be, the host's large record is not read again.
+        self.trust_basis: tuple[object, ...] = ()
+
+    def doubt_trust_unless(self, *basis: object) -> None:
+        """Forgets that the project is trusted once what that rested on has changed, as by `sm trust --revoke`."""
+        if basis != self.trust_basis:
+            self.is_trusted = False
+            self.trust_basis = basis
 
 
 class Conversation:

@@ -17,6 +17,8 @@ def test_an_untrusted_projects_skill_is_named_without_any_of_its_text(box):
     assert not any("hunter2" in text for text in shown("before"))
     box.sm("trust")
     assert all("hunter2" in text for text in shown("after"))
+    box.sm("trust", "--revoke")
+    assert "hunter2" not in box.say("/sm why", "after").answer
 
 
 def test_a_first_word_that_looks_like_a_command_is_not_stored(box):

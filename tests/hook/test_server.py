@@ -94,10 +94,10 @@ def test_a_cache_that_is_cut_short_while_it_is_mapped_does_not_end_it(box, serve
 def test_a_message_that_takes_too_long_is_let_through_and_the_next_is_routed(monkeypatch):
     release = threading.Event()
 
-    def answer(event, *_):
+    def answer(event, host_name, discovers, stopwatch, send):
         if event["prompt"] == "stuck":
             release.wait()
-        return event["prompt"]
+        send(event["prompt"])
 
     monkeypatch.setattr(events, "answer", answer)
     monkeypatch.setattr(resident, "ANSWER_SECONDS", 1)

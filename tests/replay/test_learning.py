@@ -4,7 +4,7 @@ import json
 import time
 
 from router.learning.learnt import CORRECTION_VOTES, TERMS_AFTER_A_CUT
-from router.replay.past_uses import PastLearnt, PastUse
+from router.learning.past_uses import PastLearnt, PastUse
 from tests.records import called, said
 from tests.replay.past import UNLIKE, conversation, replay, stored
 from tests.sandbox import write

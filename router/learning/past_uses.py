@@ -11,9 +11,9 @@ from router.learning.learnt import (
     TERMS_AFTER_A_CUT,
     USE_VOTES,
     Learnt,
-    _parsed,
-    _read_lines,
-    _write_lines,
+    parse_line,
+    read_lines,
+    write_lines,
 )
 from router.storage.documents import data_lock
 
@@ -38,21 +38,21 @@ class PastLearnt(Learnt):
         """
         now = int(time.time())
         with data_lock():
-            self._lines = _read_lines(self._file)
-            rows = [_parsed(line, self._file) for line in self._lines]
+            self._lines = read_lines(self._file)
+            rows = [parse_line(line, self._file) for line in self._lines]
             stored = {(term, skill): (votes, at) for term, votes, at, skill in rows if now - at < KEPT_SECONDS}
             wanted = [use for use in uses if now - use.at < KEPT_SECONDS and not self._was_corrected(use, now)]
             changed = _raise_votes(stored, wanted)
             if changed:
                 lines = [f"{term}\t{votes}\t{at}\t{skill}" for (term, skill), (votes, at) in stored.items()]
                 self._lines = sorted(lines)
-                _write_lines(self._file, self._lines)
+                write_lines(self._file, self._lines)
         return changed
 
     def _was_corrected(self, use: PastUse, now: int) -> bool:
         """Whether this very request stands against the skill, or firmly for another."""
         for line in self._lines_of(use.whole_term):
-            _, votes, at, skill = _parsed(line, self._file)
+            _, votes, at, skill = parse_line(line, self._file)
             is_against = votes < 0 if skill == use.skill else votes >= CORRECTION_VOTES
             if is_against and now - at < KEPT_SECONDS:
                 return True
