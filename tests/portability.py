@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import traceback
 from pathlib import Path, WindowsPath
 
 import pytest
@@ -35,29 +36,31 @@ def skip_what_is_missing():
     if sys.platform != "linux":
         subprocess.Popen.__init__ = _with_program_checked(subprocess.Popen.__init__)
     if IS_WINDOWS:
-        os.mkfifo = _skipping("named pipes in the file system")
+        os.mkfifo = lambda *arguments: pytest.skip("needs named pipes in the file system")
     if IS_WINDOWS and not _links_work():
-        os.symlink = _skipping("symbolic links")
+        os.symlink = _no_link
 
 
-def _skipping(what):
-    return lambda *arguments, **options: pytest.skip(f"needs {what}")
+def _no_link(*arguments, **options):
+    if _is_called_by_a_test():
+        pytest.skip("needs symbolic links")
+    raise PermissionError("this system makes no symbolic links")
 
 
 def _with_program_checked(start):
     def checked(self, args, *more, **options):
-        is_product = any(frame.startswith("router.") for frame in _calling_modules())
-        if isinstance(args, list | tuple) and not is_product and not shutil.which(str(args[0])):
+        if isinstance(args, list | tuple) and _is_called_by_a_test() and not shutil.which(str(args[0])):
             pytest.skip(f"needs {args[0]}")
         start(self, args, *more, **options)
 
     return checked
 
 
-def _calling_modules():
-    frame = sys._getframe()
-    while frame := frame.f_back:
-        yield frame.f_globals.get("__name__", "")
+def _is_called_by_a_test():
+    """And not by pytest or by the router, which must cope."""
+    modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe())]
+    packages = [module.partition(".")[0] for module in modules if module != __name__]
+    return next(package for package in packages if package not in sys.stdlib_module_names) == "tests"
 
 
 def _links_work():
