@@ -10,6 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from router.system.hook_entry import line_of, process_for
+
 SM = str(Path(sys.executable).with_name("sm"))
 FLOOR = [sys.executable, "-I", "-S", "-c", "import json"]
 
@@ -71,7 +73,7 @@ class Installation:
     def init(self, *options: str) -> float:
         seconds = self.run([SM, "init", *options])
         settings = json.loads((self.home / ".claude/settings.json").read_bytes())
-        self.hook = ["/bin/sh", "-c", settings["hooks"]["UserPromptSubmit"][0]["hooks"][0]["command"]]
+        self.hook = process_for(line_of(settings["hooks"]["UserPromptSubmit"][0]["hooks"][0]))
         return seconds
 
     def event(self, prompt: str, session: str = "", transcript: str = "") -> bytes:

@@ -1,6 +1,6 @@
 """Skips, with a reason, the tests that need what this system lacks. On Linux it changes nothing.
 
-A test that makes a link or a named pipe, or starts a program that is not here, skips by itself. One that leans
+A test that makes a link, a named pipe or a terminal, or starts a program that is not here, skips by itself. One that leans
 on the system in another way says so with `needs_posix` or `needs_linux`.
 """
 
@@ -14,7 +14,14 @@ from pathlib import Path, WindowsPath
 
 import pytest
 
+from router.system.files import can_be_named
+
 IS_WINDOWS = sys.platform == "win32"
+POSIX_ONLY = {
+    "mkfifo": "named pipes in the file system",
+    "openpty": "a pseudo-terminal",
+    "chown": "owners of files",
+}
 
 
 def needs_posix(what):
@@ -23,6 +30,11 @@ def needs_posix(what):
 
 def needs_linux(what):
     return pytest.mark.skipif(sys.platform != "linux", reason=f"needs {what}")
+
+
+def need_writable_name(path):
+    if not all(can_be_named(part) for part in path.parts[1:] if part != ".."):
+        pytest.skip("needs a name that Windows reserves")
 
 
 class SlashedPath(WindowsPath):
@@ -36,9 +48,17 @@ def skip_what_is_missing():
     if sys.platform != "linux":
         subprocess.Popen.__init__ = _with_program_checked(subprocess.Popen.__init__)
     if IS_WINDOWS:
-        os.mkfifo = lambda *arguments: pytest.skip("needs named pipes in the file system")
+        for function, what in POSIX_ONLY.items():
+            setattr(os, function, _skipping(what))
     if IS_WINDOWS and not _links_work():
         os.symlink = _no_link
+
+
+def _skipping(what):
+    def call(*arguments):
+        pytest.skip(f"needs {what}")
+
+    return call
 
 
 def _no_link(*arguments, **options):

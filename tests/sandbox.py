@@ -9,12 +9,14 @@ import uuid
 from pathlib import Path
 
 from router.system.hook_entry import line_of, process_for
-from tests.portability import IS_WINDOWS
+from router.system.processes import sm_command
+from tests.portability import IS_WINDOWS, need_writable_name
 
 if IS_WINDOWS:
     import psutil
 
 SM = str(Path(sysconfig.get_path("scripts"), "sm.exe" if IS_WINDOWS else "sm"))
+PRINTED_SM = sm_command()  # How the commands that the router prints begin.
 
 CHANGELOG = "Write release notes and a changelog from merged commits."
 SQL_TUNING = "Speed up slow SQL queries with indexes and query plans."
@@ -23,6 +25,7 @@ ASK_SQL = "Speed up the slow SQL query with a better index"
 
 
 def write(path, content):
+    need_writable_name(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     if not isinstance(content, str | bytes):
         content = json.dumps(content)

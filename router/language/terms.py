@@ -9,8 +9,15 @@ from router.language.wordlists import entries
 from router.storage.cache import Memo
 
 if sys.version_info >= (3, 15):
-    # PyStemmer has no wheels for it. This is the same algorithm in plain Python.
-    from snowballstemmer.english_stemmer import EnglishStemmer
+    # PyStemmer has no wheels for it. snowballstemmer is the same algorithm in plain Python, but opens by loading
+    # all its languages, which takes as long as the whole hook. So its folder is imported under another name.
+    from importlib import import_module
+    from importlib.machinery import PathFinder
+
+    _spec = PathFinder.find_spec("snowballstemmer")
+    sys.modules["_snowball"] = type(sys)("_snowball")
+    sys.modules["_snowball"].__path__ = _spec.submodule_search_locations if _spec else []
+    EnglishStemmer = import_module("_snowball.english_stemmer").EnglishStemmer
 
     def english_stem(word: str) -> str:
         return str(EnglishStemmer().stemWord(word))  # A stemmer holds its word, so threads cannot share one.

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from router.catalog.skill import parse_skill, read_skill
+from tests.portability import needs_posix
 from tests.sandbox import ASK_CHANGELOG, CHANGELOG, skill_text, write
 
 CLEAN = skill_text("changelog", CHANGELOG)
@@ -50,6 +51,7 @@ def test_without_a_description_the_first_line_stands_in(head):
     assert skill.problem
 
 
+@needs_posix("a name that is not Unicode")
 def test_bad_files_leave_the_others_alone(box):
     skills = box.two_skills().config / "skills"
     write(skills / "aaa-broken/SKILL.md", '---\nname: {unfinished\n\t- "\n---\n')

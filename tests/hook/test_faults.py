@@ -5,13 +5,15 @@ import os
 import random
 import shlex
 import shutil
-import signal
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
+from tests.portability import needs_linux
 from tests.records import called, said
 from tests.sandbox import ASK_CHANGELOG, ASK_SQL, CHANGELOG, SM, Reply, write
 
@@ -77,7 +79,8 @@ def test_a_builder_killed_at_any_point_leaves_the_last_good_index(box):
         assert box.say(ASK_CHANGELOG).skill == "changelog"
         time.sleep(delay)
         for builder in box.builders():
-            subprocess.run(["kill", f"-{signal.SIGKILL}", str(builder)], capture_output=True)
+            with suppress(OSError):  # It has just ended.
+                os.kill(builder, 9)
         box.settle()
 
     box.say(ASK_SQL)
@@ -107,7 +110,7 @@ def test_a_rebuild_parses_only_what_changed(box):
     trace = "import sys; sys.addaudithook(lambda e, a: e == 'open' and 'SKILL.md' in str(a[0]) and print(a[0]))"
     script = f"{trace}; sys.argv = ['sm', 'status']; from router.cli import main; main()"
 
-    printed = subprocess.check_output([SM[:-2] + "python", "-c", script], env=box.env, cwd=box.project, text=True)
+    printed = subprocess.check_output([sys.executable, "-c", script], env=box.env, cwd=box.project, text=True)
 
     assert [line for line in printed.split("\n") if "/skills/" in line] == [f"{box.config}/skills/added/SKILL.md"]
 
@@ -135,7 +138,7 @@ def test_a_full_disk_loses_nothing(box):
 
 
 def require_mount_namespaces():
-    if subprocess.run(["sh", "-c", "unshare -rm true"], capture_output=True).returncode:
+    if not shutil.which("unshare") or subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode:
         assert not os.environ.get("SM_REQUIRE_HOST"), "mount namespaces are not available"
         pytest.skip("needs a mount namespace (unshare -rm)")
 
@@ -212,7 +215,7 @@ def test_bad_input_is_silent(box):
 def test_input_that_is_never_closed(box, share):
     event = json.dumps(box.payload(prompt=ASK_CHANGELOG)).encode()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(box.hook_command(), shell=True, env=box.env, bufsize=0, **pipes) as hook:
+    with subprocess.Popen(box.hook_arguments(), env=box.env, bufsize=0, **pipes) as hook:
         hook.stdin.write(event[: int(len(event) * share)])
 
         assert hook.wait(timeout=30) == 0
@@ -243,6 +246,7 @@ def test_odd_transcripts(box):
     assert box.log() == ""
 
 
+@needs_linux("a cap on memory")
 def test_hostile_files_are_refused_under_a_cap_on_memory_and_time(box):
     skills = box.config / "skills"
     bomb = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 30))

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from router import __version__
+from tests.portability import needs_posix
 from tests.sandbox import ASK_CHANGELOG, Sandbox, write
 
 NEIGHBOUR = {"type": "command", "command": "echo neighbour"}
@@ -131,6 +132,7 @@ def test_purge_deletes_our_data_and_only_ours(box):
     assert not box.data.exists()
 
 
+@needs_posix("a name that Windows reserves")
 def test_a_home_with_awkward_characters(box):
     home = box.home / "my home's $HOME 100% #1?"
     home.mkdir()
