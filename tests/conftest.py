@@ -1,9 +1,21 @@
+from pathlib import Path
+
 import pytest
 
 from tests.portability import IS_WINDOWS, SlashedPath, skip_what_is_missing
 from tests.sandbox import Sandbox
 
 skip_what_is_missing()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--listed-in", type=Path, help="run only the test functions that this file names, one a line")
+
+
+def pytest_collection_modifyitems(config, items):
+    if listing := config.getoption("--listed-in"):
+        listed = set(listing.read_text().splitlines())
+        items[:] = [item for item in items if item.nodeid.partition("[")[0] in listed]
 
 
 @pytest.fixture

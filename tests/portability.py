@@ -1,7 +1,7 @@
 """Skips, with a reason, the tests that need what this system lacks. On Linux it changes nothing.
 
-A test that makes a link, a named pipe or a terminal, or starts a program that is not here, skips by itself. One that leans
-on the system in another way says so with `needs_posix` or `needs_linux`.
+A test that makes a link, a named pipe or a terminal, or starts a program that is not here, skips by itself.
+One that leans on the system in another way says so with `needs_posix` or `needs_linux`.
 """
 
 import os

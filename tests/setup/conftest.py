@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from router.commands import init
@@ -11,7 +13,7 @@ def here(box, monkeypatch):
     for name, value in box.env.items():
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(box.project)
-    monkeypatch.setattr(init, "current_library", lambda host: NoSkills())
+    monkeypatch.setattr(init, "current_scorer", lambda host: SimpleNamespace(library=NoSkills()))
     monkeypatch.setattr(init, "_prepare", lambda *arguments: [])
     return box
 
