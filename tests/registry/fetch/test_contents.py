@@ -109,7 +109,7 @@ def test_a_local_folder_comes_without_what_git_ignores(box, github, get):
     own_rules = {".gitignore": "*.log\nout/\n"}
     plain = fill(box.project / "plain", package() | junk | own_rules)
     assert added(get("./plain")) == own_rules
-    entry = SimpleNamespace(commit="", files={".env": ""})
+    entry = SimpleNamespace(commit="", files={".env": ""}, shared_in="")
     assert added(get(str(plain), locked=entry)) == own_rules | {".env": "KEY=1"}
 
     github.push("o/r", package(under="x/") | {"x/tracked.log": "Kept."})
