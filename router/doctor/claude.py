@@ -8,6 +8,7 @@ from router.catalog.walk import Walk
 from router.doctor.finding import Finding
 from router.doctor.layers import Layer, deciding, managed_preferences
 from router.hosts.claude.adapter import Claude
+from router.setup.plugin import Plugin, enabled_plugin
 from router.storage.json_values import items
 from router.text import truth_of
 
@@ -25,8 +26,9 @@ def obstacles(host: Claude) -> Iterator[Finding]:
     if disabling.value("disableAllHooks") is True:
         yield disabling.error("disableAllHooks is set, so no hook runs")
 
+    plugin = enabled_plugin(host)
     for policy in policies:
-        yield from _locks(policy)
+        yield from _locks(policy, plugin)
 
     for variable in _MODES_WITHOUT_HOOKS:
         if truth_of(os.environ.get(variable)):
@@ -53,16 +55,19 @@ def _policies_in_force(host: Claude) -> list[list[Layer]]:
     return in_use[:1]
 
 
-def _locks(policy: list[Layer]) -> Iterator[Finding]:
+def _locks(policy: list[Layer], plugin: Plugin | None) -> Iterator[Finding]:
     """The keys that count only in managed settings."""
     deciding_layer = deciding(policy, "allowManagedHooksOnly")
-    if truth_of(deciding_layer.value("allowManagedHooksOnly")):
+    is_exempt = plugin is not None and plugin.is_managed
+    if truth_of(deciding_layer.value("allowManagedHooksOnly")) and not is_exempt:
         yield deciding_layer.error("allowManagedHooksOnly is set, so only your organisation's hooks run")
 
-    if locking := _keeping_to_plugins(policy, "hooks"):
+    if not plugin and (locking := _keeping_to_plugins(policy, "hooks")):
         yield locking.error(f"{_PLUGINS_ONLY} covers hooks, so none in your settings runs")
     elif locking := _keeping_to_plugins(policy, "skills"):
         problem = f"{_PLUGINS_ONLY} covers skills, so neither your own skills nor the /sm command load"
+        if plugin:
+            problem = f"{_PLUGINS_ONLY} covers skills, so your own skills do not load"
         yield replace(locking.error(problem), kind="broken")
 
 

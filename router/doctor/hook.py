@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from router.doctor.failures import LOG, failures_logged, trial_failure
 from router.doctor.finding import Finding, named
 from router.doctor.host_settings import obstacles, pending_steps
+from router.doctor.plugin import plugin_faults
 from router.hosts import AGENTS, agent_named
 from router.hosts.agent import Agent
 from router.setup import block
 from router.setup.hook_file import registered_commands, registrations
 from router.setup.hosts import setup_of
 from router.setup.plan import discovers, hook_command
+from router.setup.plugin import enabled_plugin, installed_plugins
 from router.storage.home import home
 from router.system.processes import missing_parts, sm_command
 from router.text import count, quoted
@@ -29,9 +31,8 @@ def hook_findings(host: Agent, in_hook: bool = False) -> list[Finding]:
     findings = hindrances(host, in_hook)
     if hooks:
         findings += _surplus_and_gaps(host, hooks)
-    elif not in_hook:
-        own_file = setup_of(host).hook_file(False)
-        findings.append(Finding("hook", own_file, "the hook is not installed", _run_init(host, own_file), True))
+    elif not in_hook and not enabled_plugin(host):
+        findings.append(_not_set_up(host))
     # What the log has to say follows from an error that is already named.
     if not any(finding.is_error for finding in findings):
         findings += _recent_failures(hooks)
@@ -50,7 +51,17 @@ def hindrances(host: Agent, in_hook: bool = False) -> list[Finding]:
     findings += obstacles(host)
     if hooks:
         findings += pending_steps(host)
+    if plugin := enabled_plugin(host):
+        findings += plugin_faults(plugin, has_hook=bool(hooks))
     return findings
+
+
+def _not_set_up(host: Agent) -> Finding:
+    own_file = setup_of(host).hook_file(False)
+    if plugins := installed_plugins(host):
+        remedy = f"Run: claude plugin enable {named(plugins[0].identifier)}"
+        return Finding("hook", own_file, "the plugin is installed, but not enabled here", remedy, is_error=True)
+    return Finding("hook", own_file, "the hook is not installed", _run_init(host, own_file), is_error=True)
 
 
 def _command_faults(host: Agent, path: str, command: str) -> Iterator[Finding]:
