@@ -17,6 +17,7 @@ from plugin.environments import (
     bootstrap_command,
     build_lock,
     data,
+    last_failure,
     ready_environment,
     wanted_prefix,
 )
@@ -42,6 +43,8 @@ def build() -> None:
     with suppress(TimeoutError), build_lock(LOCK_SECONDS):
         if ready_environment(wanted_prefix()):
             return
+        if not last_failure():
+            data("failure.json").unlink(missing_ok=True)  # Python is no longer missing.
         try:
             _remove_unused()
             _build(project)

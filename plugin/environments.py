@@ -11,6 +11,7 @@ them needs no build, and no environment changes under a server that is using it.
 """
 
 import hashlib
+import json
 import os
 import shlex
 import sys
@@ -25,6 +26,7 @@ from router.system.locks import Locked
 
 ROOT = Path(__file__).parents[1]
 ISOLATED = ["-I", "-S", "-Xutf8"]
+_WITHOUT_PYTHON = ("python", "download")  # What the launchers record.
 
 
 def data(name: str = "") -> Path:
@@ -32,7 +34,9 @@ def data(name: str = "") -> Path:
 
 
 def bootstrap_command(task: str) -> list[str]:
-    return [sys.executable, *ISOLATED, str(ROOT / "plugin/bootstrap.py"), task]
+    """Not with an environment's own interpreter, which has no pip and may be about to be removed."""
+    python = sys._base_executable  # type: ignore[attr-defined]
+    return [python, *ISOLATED, str(ROOT / "plugin/bootstrap.py"), task]
 
 
 def build_lock(seconds: float) -> Locked:
@@ -88,6 +92,15 @@ def ready_environment(prefix: str = "env-") -> Environment | None:
     """The one used last, of those whose name starts so."""
     ready = filter(Environment.is_ready, map(Environment, data().glob(f"{prefix}*")))
     return max(ready, key=lambda found: found.root_file.stat().st_mtime, default=None)
+
+
+def last_failure() -> dict[str, str]:
+    """Its code, problem and remedy; or nothing, if there is none or it was only that Python was missing."""
+    try:
+        failure: dict[str, str] = json.loads(data("failure.json").read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return {} if failure["code"] in _WITHOUT_PYTHON else failure
 
 
 def forget_troubles() -> None:

@@ -15,6 +15,7 @@ from plugin.environments import (
     build_lock,
     data,
     forget_troubles,
+    last_failure,
     ready_environment,
     wanted_prefix,
 )
@@ -45,6 +46,7 @@ class _Starter:
         self.router: Tool | None = None
         self._next_retry = 0.0
         self._fault = ""
+        self._said: set[str] = set()
 
     def answer(self, arguments: dict[str, Any]) -> str:
         if not self.router:
@@ -73,7 +75,7 @@ class _Starter:
             self._fault = f"{type(error).__name__}: {error}"
 
     def _is_build_due(self) -> bool:
-        if data("failure.json").exists() and time.monotonic() < self._next_retry:
+        if last_failure() and time.monotonic() < self._next_retry:
             return False
         try:
             with build_lock(0):
@@ -89,18 +91,27 @@ class _Starter:
         if reply is not None and code == "pending":
             return ""  # Routing goes on, so there is nothing to tell.
         first_word = str(arguments.get("prompt")).strip().partition(" ")[0]
-        if _is_first_time(code) or first_word in CONTROLS:
+        if self._is_first_time(code) or first_word in CONTROLS:
             return json.dumps({"systemMessage": notice})
         return ""
 
     def _state(self) -> tuple[str, str]:
         if self._fault:
             return "fault", f"skill-matcher cannot start ({self._fault}). Reinstall the plugin."
+        if failure := last_failure():
+            return failure["code"], f"skill-matcher {failure['problem']}. {failure['remedy']}"
+        return "pending", PENDING
+
+    def _is_first_time(self, code: str) -> bool:
+        """On disk, because every `claude -p` starts a server of its own; in memory, in case the disk is full."""
+        if code in self._said:
+            return False
+        self._said.add(code)
         try:
-            failure = json.loads(data("failure.json").read_bytes())
-        except FileNotFoundError:
-            return "pending", PENDING
-        return failure["code"], f"skill-matcher {failure['problem']}. {failure['remedy']}"
+            data(f"said-{code}").touch(exist_ok=False)
+        except OSError as error:
+            return not isinstance(error, FileExistsError)
+        return True
 
 
 def _load_router(environment: Environment) -> Tool:
@@ -138,18 +149,3 @@ def _ask_earlier_version(arguments: dict[str, Any]) -> str | None:
 
 def _run(command: list[str], line: str = "") -> bytes:
     return subprocess.run(command, input=line.encode(), capture_output=True, timeout=EARLIER_VERSION_SECONDS).stdout
-
-
-_said_here: set[str] = set()
-
-
-def _is_first_time(code: str) -> bool:
-    """On disk, because every `claude -p` starts a server of its own; and in memory, in case the disk is full."""
-    if code in _said_here:
-        return False
-    _said_here.add(code)
-    try:
-        data(f"said-{code}").touch(exist_ok=False)
-    except OSError as error:
-        return not isinstance(error, FileExistsError)
-    return True

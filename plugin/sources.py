@@ -74,7 +74,7 @@ def _pip_files() -> list[Path]:
     named = os.environ.get("PIP_CONFIG_FILE", "")
     if named == os.devnull:
         return []
-    folders = [Path("/etc"), Path.home() / ".pip", Path.home() / "pip"]
+    folders = [*_settings_folders()[:1], Path.home() / ".pip", Path.home() / "pip"]
     folders += [folder / "pip" for folder in _settings_folders()]
     files = [folder / name for folder in folders for name in ("pip.conf", "pip.ini")]
     return [*files, Path(named)] if named else files

@@ -29,11 +29,12 @@ function Start-Fetch {
 
 # A notice that has not been shown yet, or that /sm asks for.
 function Get-Notice($prompt) {
-    $code = 'python'
     if (-not $uv) {
+        $code = 'python'
         $problem = 'needs Python 3.11 or later, or uv, and found neither'
         $remedy = 'Install one of them.'
-    } elseif ((Start-Fetch) -or [IO.File]::Exists($failure)) {
+    } elseif ((Start-Fetch) -or [IO.File]::Exists((Join-Path $data 'said-download'))) {
+        $code = 'download'
         $problem = 'needs Python 3.11 or later, and uv could not fetch one'
         $remedy = 'Install it, or go online.'
     } else {
