@@ -42,6 +42,9 @@ def _attempts(environment: Environment) -> list[Callable[[], bool]]:
     sources = pip_sources()
     if uv and has_uv_sources():
         return [partial(_with_uv, uv, environment, {})]
+    if has_uv_sources() and not sources:
+        problem = "found no uv, whose settings alone say where your packages come from"
+        raise BuildError("settings", problem, "Put uv on the PATH, or give pip the same settings.")
     attempts: list[Callable[[], bool]] = []
     if uv and not sources:
         attempts.append(partial(_with_uv, uv, environment, {}))
@@ -55,6 +58,8 @@ def _attempts(environment: Environment) -> list[Callable[[], bool]]:
 def _find_uv() -> str | None:
     """An app that was started from the desktop lacks the folders that a shell's profile adds."""
     folders = [*filter(os.path.isabs, os.get_exec_path()), Path.home() / ".local/bin", Path.home() / ".cargo/bin"]
+    if started_by := os.environ.get("UV"):  # What `uv run` sets.
+        folders.insert(0, Path(started_by).parent)
     return shutil.which("uv", path=os.pathsep.join(map(str, folders)))
 
 

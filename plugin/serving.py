@@ -130,6 +130,9 @@ def _load_router(environment: Environment) -> Tool:
         environment.root_file.unlink()  # Something has damaged it, so it is built again.
         raise
     forget_troubles()
+    # The host sends this event before any server is connected, so hooks.json asks only for the later ones.
+    # It brings the index up to date, and deletes what has expired.
+    answer({"hook_event_name": "SessionStart", "source": "startup", "session_id": "plugin", "cwd": os.getcwd()})
     return answer
 
 

@@ -119,7 +119,7 @@ def test_it_routes_is_corrected_and_works_beside_sm_init(client, box, start):
     box.init()
     both = start(Screen, client)
     assert_used(both.say(ASK_SQL), "sql-tuning")
-    assert both.say("/sm mute changelog").answer.count("changelog") >= 1
+    assert "changelog" in both.say("/sm mute changelog").answer  # An answer is the only thing shown.
     assert both.say("/skill-matcher:sm pause").answer.startswith("Skill routing is paused")
     assert hook_problems(box, "claude") == []
     assert box.log() == ""

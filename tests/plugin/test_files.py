@@ -37,6 +37,7 @@ def test_a_checkout_that_prefers_crlf_has_the_same_bytes(tmp_path):
     [
         ("uv pip", {}, {}, ["uv", "pip"]),
         ("pip", {}, {}, ["pip"]),
+        ("pip", {"UV_OFFLINE": "1"}, {}, []),
         ("uv pip", {"UV_OFFLINE": "1"}, {}, ["uv"]),
         ("uv pip", {}, {"uv/uv.toml": "[[index]]\nurl = 'http://localhost'"}, ["uv"]),
         ("uv pip", {"PIP_NO_INDEX": "1"}, {"uv/uv.toml": "native-tls = true"}, ["pip"]),

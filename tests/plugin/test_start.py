@@ -1,6 +1,6 @@
 """The launcher, its builder and the real installers, around a stand-in router with one tiny dependency.
 
-Every installer is told to use no index, or is a stub.
+Both installers are kept offline by the environment that every test starts from.
 """
 
 import json
@@ -63,7 +63,7 @@ class Server:
         result = self.ask("tools/call", name="hook", arguments={"hook_event_name": event, "prompt": prompt})
         return json.loads(result["content"][0]["text"] or "{}").get("systemMessage", "")
 
-    def routes_itself(self, dependency="tiny"):
+    def routes_itself(self, dependency="sm_stand_in"):
         return self.say() == f"{dependency} {self.process.pid}"
 
 
@@ -72,15 +72,16 @@ class Machine:
 
     def __init__(self, home):
         self.home = home
-        self.root = stand_in(home / "it's the $plugin", "tiny")
+        self.root = stand_in(home / "it's the $plugin", "sm_stand_in")
         self.data = home / "its data"
         self.project = home / "project"
-        self.wheels = tiny_wheel(home / "wheels", "tiny")
+        self.wheels = tiny_wheel(home / "wheels", "sm_stand_in")
         self.programs = home / "programs"
         self.project.mkdir()
         self.programs.mkdir()
         self.env = {"HOME": str(home), "PATH": f".:{self.programs}", "PIP_CONFIG_FILE": os.devnull}
         self.env |= {"CLAUDE_PLUGIN_DATA": str(self.data), "CLAUDE_PROJECT_DIR": str(self.project)}
+        self.env |= {"PIP_NO_INDEX": "1", "UV_OFFLINE": "1"}  # Whichever installer is chosen, it stays here.
         self.servers = []
 
     def add_python(self):
@@ -137,7 +138,7 @@ def test_one_builder_works_while_prompts_pass_and_a_killed_one_is_replaced(machi
 def test_a_project_has_no_say(machine):
     machine.add_python()
     machine.add_uv()
-    for name in ("json.py", "tiny.py", "venv.py", "router/__init__.py", "plugin/__init__.py"):
+    for name in ("json.py", "sm_stand_in.py", "venv.py", "router/__init__.py", "plugin/__init__.py"):
         write(machine.project / name, "raise SystemExit('the project ran')")
     for name in ("python3", "uv"):
         write(machine.project / name, '#!/bin/sh\n: >"$HOME/ran"\n').chmod(0o755)
@@ -153,6 +154,7 @@ def test_a_project_has_no_say(machine):
 
 def test_pips_settings_choose_pip_and_its_users_folders_are_left_alone(machine):
     machine.add_python()
+    del machine.env["UV_OFFLINE"]
     write(machine.programs / "uv", '#!/bin/sh\n: >"$HOME/ran"; exit 1\n').chmod(0o755)
     settings = f"[global]\nno-index = yes\nrequire-virtualenv = yes\n[install]\nfind-links = {machine.wheels}\n"
     settings += f"user = yes\ntarget = {machine.home}/elsewhere\n"
@@ -189,17 +191,17 @@ def test_the_earlier_version_routes_while_an_update_is_built(machine):
     machine.add_uv()
     machine.start()
     machine.wait_for("current")
-    machine.root = stand_in(machine.home / "newer", "other")
-    tiny_wheel(machine.wheels, "other")
+    machine.root = stand_in(machine.home / "newer", "sm_other_stand_in")
+    tiny_wheel(machine.wheels, "sm_other_stand_in")
     machine.add_uv(HELD_BACK)
     server = machine.start()
 
-    assert server.say().startswith("tiny ")
+    assert server.say().startswith("sm_stand_in ")
     (machine.home / "go").touch()
-    wait_until(lambda: server.routes_itself("other"))
+    wait_until(lambda: server.routes_itself("sm_other_stand_in"))
 
 
-@pytest.mark.parametrize("lost", ["lib/*/site-packages/tiny.py", "bin/python"])
+@pytest.mark.parametrize("lost", ["lib/*/site-packages/sm_stand_in.py", "bin/python"])
 def test_a_damaged_environment_is_built_again(machine, lost):
     machine.add_python()
     machine.add_uv()
