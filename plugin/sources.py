@@ -28,7 +28,7 @@ def pip_sources() -> dict[str, str]:
     for path in _pip_files():
         with suppress(configparser.Error, UnicodeError):  # pip will say what is wrong with it.
             parser.read(path, encoding="utf-8-sig")
-    settings = {}
+    settings: dict[str, str] = {}
     for section in filter(parser.has_section, ("global", "install")):
         settings |= {name.replace("_", "-"): value for name, value in parser.items(section)}
     sources = {}

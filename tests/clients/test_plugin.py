@@ -109,9 +109,10 @@ def test_it_routes_is_corrected_and_works_beside_sm_init(client, box, start):
     assert "hook failed" not in screen.text() and "hook error" not in screen.text()
     assert uses(box, "claude")["changelog"] == (2, 2, 0)
 
-    command = screen.say("/sm doctor").answer.removeprefix("Run this in a shell: ")
+    assert screen.say("/sm doctor").answer == "No problems found."
+    command = screen.say("/sm doctor --json").answer.removeprefix("Run this in a shell: ")
     assert str(data_of(box)) in command
-    client.script(["Bash", {"command": f"{command} --json && sm --version"}])
+    client.script(["Bash", {"command": f"{command} && sm --version"}])
     output = start(Printed, client, "--allowedTools", "Bash").say(CHAT).requests[-1]
     assert re.search(r'"findings": \[\]', output) and f"skill-matcher {__version__}" in output
     assert set(offered(box, "claude")) == {"changelog", "sql-tuning"}
