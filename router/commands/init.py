@@ -31,6 +31,7 @@ from router.setup.hook_file import is_set_up
 from router.setup.hosts import setup_of
 from router.setup.installations import other_installations
 from router.setup.plan import plan_install
+from router.setup.plugin import installed_plugins, is_running_from_plugin
 from router.setup.record import Installation, Record, read_record
 from router.setup.removal import plan_uninstall
 from router.storage import contents
@@ -71,6 +72,11 @@ def init(
 
 
 def _install(host: Agent, in_project: bool, discover: bool | None, dry_run: bool) -> _Outcome:
+    if is_running_from_plugin():
+        raise UserError(
+            "This sm belongs to the Claude Code plugin, which needs no sm init and moves with each update. "
+            "For another host, install skill-matcher with uv or pip, and run that sm."
+        )
     make_plan = partial(plan_install, setup_of(host), in_project, discover, protocol.long_form(host.options))
     outcome = _change_files(make_plan, dry_run, "Already installed: nothing to change.")
     host = agent_named(host.name)  # The project may have gained its folder.
@@ -94,6 +100,8 @@ def _uninstall(host: Agent, in_project: bool, purge: bool, dry_run: bool) -> _Ou
     setup = setup_of(host)
     others = other_installations(setup.hook_file(in_project), host.project, read_record())
     remaining = [_still_installed(other, host) for other in others]
+    for plugin in installed_plugins(agent_named("claude", host.project)):
+        remaining.append(f"The plugin is still installed: claude plugin uninstall {plugin.identifier}")
     if purge and remaining:
         refusal = "--purge would delete data that is still in use. Nothing was changed."
         raise UserError("\n".join([refusal, *remaining]))

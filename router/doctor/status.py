@@ -21,6 +21,7 @@ from router.setup import block
 from router.setup.hook_file import registrations
 from router.setup.hosts import setup_of
 from router.setup.plan import discovers
+from router.setup.plugin import enabled_plugin, read_build
 from router.storage.home import home
 from router.text import count, shortened
 
@@ -60,6 +61,11 @@ def read_status(host: Agent, scorer: Scorer) -> Status:
     trust = Trust(host)
     waiting = waiting_skills(scorer, trust)
     hooks, _ = registrations(setup_of(host))
+    hook_files = list(dict(hooks))
+    has_hook = bool(hooks)
+    if plugin := enabled_plugin(host):
+        hook_files.append(f"the plugin {plugin.identifier}")
+        has_hook = has_hook or read_build(plugin).is_usable
     in_the_way = hindrances(host)
     is_stopped = any(finding.is_error and finding.kind == "hook" for finding in in_the_way)
     return Status(
@@ -67,8 +73,8 @@ def read_status(host: Agent, scorer: Scorer) -> Status:
         routing=_on_or_off(block.is_on(host)),
         flag_file=block.file_in_force(host),
         host=host.name,
-        hook_files=list(dict(hooks)),
-        hook_runs=bool(hooks) and not is_stopped,
+        hook_files=hook_files,
+        hook_runs=has_hook and not is_stopped,
         warnings=[*in_the_way, *untrusted(host, entries, trust)],
         discover=any(discovers(command) for _, command in hooks),
         skills=library.size,

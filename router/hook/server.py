@@ -13,7 +13,11 @@ from router.hook import events
 from router.hook.main import ANSWER_SECONDS
 from router.hook.mcp import serve_tool
 from router.hook.warnings import Stopwatch
+from router.hosts import agent_named
 from router.hosts.agent import Event
+from router.setup import plan
+from router.setup.hook_file import registrations
+from router.setup.hosts import setup_of
 from router.storage.json_values import parse_json
 from router.storage.log import log, log_failure
 
@@ -112,7 +116,9 @@ def start_server(host_name: str = "claude", discovers: bool = False) -> Server:
     for module in ("verdicts", "notes", "offer_new_skill"):
         importlib.import_module(f"router.hook.{module}")  # Now, and not during the first message.
     gc.freeze()  # A collection then has only a message's own objects to look through.
-    return Server(host_name, discovers)
+    # The hook of `sm init` may get a prompt first, and it must not matter which of the two answers.
+    hooks, _ = registrations(setup_of(agent_named(host_name)))
+    return Server(host_name, discovers or any(plan.discovers(command) for _, command in hooks))
 
 
 def serve(host_name: str = "claude", discovers: bool = False) -> None:

@@ -8,6 +8,7 @@ from router.errors import UserError
 from router.setup.block import BOM, LARGEST_FILE, stays_in_project
 from router.setup.edits import Edit, read_for_edit
 from router.setup.host_setup import HostSetup
+from router.setup.plugin import enabled_plugin
 from router.setup.record import Original, Record
 from router.storage.files import read_bounded
 from router.storage.jsonc import Emptied, edited, inner_space, without_comments
@@ -48,7 +49,7 @@ def registrations(setup: HostSetup) -> tuple[list[tuple[str, str]], dict[str, st
 
 
 def is_set_up(setup: HostSetup) -> bool:
-    return bool(registrations(setup)[0])
+    return bool(registrations(setup)[0] or enabled_plugin(setup.host))
 
 
 def write_hook(path: str, setup: HostSetup, hook: dict[str, Any]) -> Edit:

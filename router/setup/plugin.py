@@ -2,7 +2,9 @@
 
 import os
 import re
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 from router.catalog.host_files import json_or_empty, path_in
 from router.catalog.walk import Walk
@@ -46,6 +48,11 @@ def installed_plugins(host: Agent) -> list[Plugin]:
 
 def enabled_plugin(host: Agent) -> Plugin | None:
     return next((plugin for plugin in installed_plugins(host) if plugin.is_enabled), None)
+
+
+def is_running_from_plugin() -> bool:
+    environments = Path(Claude().plugins_folder, "data")
+    return Path(sys.executable).parent.resolve().is_relative_to(environments.resolve())
 
 
 def read_build(plugin: Plugin) -> Build:

@@ -1,7 +1,11 @@
 """What doctor makes of the records that Claude Code and the builder leave."""
 
-import pytest
+import json
 
+import pytest
+from click.testing import CliRunner
+
+from router.commands.init import init
 from router.doctor.hook import hook_findings
 from router.hosts import agent_named
 from router.setup.plugin import installed_plugins
@@ -46,3 +50,19 @@ def test_a_plugin_of_a_deleted_project_is_no_installation(box, host):
     write(box.config / "plugins/installed_plugins.json", {"plugins": {PLUGIN: [record]}})
 
     assert installed_plugins(host) == []
+
+
+def test_the_plugin_counts_for_status_and_for_purge(box, host):
+    write(box.config / "plugins/data/skill-matcher-my-market/current", "env")
+    box.two_skills().sm("mute", "changelog")
+
+    assert json.loads(box.sm("status", "--json").stdout)["hook_runs"]
+    assert f"claude plugin uninstall {PLUGIN}" in box.sm("init", "--uninstall", "--purge", status=1).stderr
+    assert (box.data / "history.json").exists()
+
+
+def test_the_plugins_own_sm_does_not_register_paths_that_will_move(box, host, monkeypatch):
+    monkeypatch.setattr("sys.executable", str(box.config / "plugins/data/skill-matcher-my-market/env/bin/python"))
+
+    assert "needs no sm init" in str(CliRunner().invoke(init).exception)
+    assert not (box.config / "CLAUDE.md").exists()
