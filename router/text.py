@@ -1,7 +1,8 @@
 """Small helpers for text that is shown to people."""
 
-import os
 import time
+
+from router.system.paths import expanduser
 
 LONGEST_QUOTED = 1_000
 _TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
@@ -30,8 +31,8 @@ def first_word(line: str) -> tuple[str, str]:
 
 def with_tilde(path: str) -> str:
     """A path as one line for a person."""
-    home, path = os.path.expanduser("~"), path.replace("\n", "\\n")
-    return f"~{path.removeprefix(home)}" if path.startswith(home + os.sep) else path
+    home, path = expanduser("~"), path.replace("\n", "\\n")
+    return f"~{path.removeprefix(home)}" if path.startswith(home + "/") else path
 
 
 def quoted(foreign: str, longest: int = LONGEST_QUOTED) -> str:

@@ -9,7 +9,7 @@ import uuid
 from pathlib import Path
 
 from router.system.hook_entry import line_of, process_for
-from router.system.processes import sm_command
+from router.system.sm_command import sm_command
 from tests.portability import IS_WINDOWS, need_writable_name
 
 if IS_WINDOWS:

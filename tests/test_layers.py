@@ -7,7 +7,7 @@ import router
 
 PACKAGE = Path(router.__file__).parent
 ORDER = """
-    errors text system storage settings language catalog hosts jobs lexicon learning index rules scoring session
+    errors system text storage settings language catalog hosts jobs lexicon learning index rules scoring session
     setup registry doctor replay hook commands api cli launch __main__
 """.split()
 

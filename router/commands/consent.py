@@ -14,7 +14,7 @@ from router.registry.install.lock import Installed
 from router.registry.install.review import Review
 from router.registry.policy import AUTO, Policy
 from router.registry.wording import one_line
-from router.system.processes import sm_command
+from router.system.sm_command import sm_command
 from router.text import count, printable, quoted
 
 MOST_ADVISORIES = 15

@@ -16,7 +16,8 @@ from router.registry.find.search import LONGEST_SHOWN, Hit, Search, decide
 from router.registry.find.verdict import OUTAGE, Verdict
 from router.registry.package import parse_name
 from router.registry.policy import DENY, read_policy
-from router.system.processes import sm_command
+from router.system.paths import abspath
+from router.system.sm_command import sm_command
 from router.text import quoted
 
 SHOWN = 5
@@ -36,7 +37,7 @@ def find(words: tuple[str, ...], index: str, offline: bool, host: Host, as_json:
     phrase = normalised(" ".join(words))
     if not phrase:
         raise click.UsageError('give a phrase of 2 to 4 English words, such as "helm chart"')
-    options = ["--index", os.path.abspath(index), *host.options] if index else host.options
+    options = ["--index", abspath(index), *host.options] if index else host.options
     policy = read_policy()
     scorer = current_scorer(host)
     row_index = current_rows(index, scorer.library)
@@ -53,7 +54,7 @@ def find(words: tuple[str, ...], index: str, offline: bool, host: Host, as_json:
         notes.append("No registry is synced; sm sync does that.")
     notes += result.notes
     shown = [hit for at, hit in enumerate(result.hits) if at < SHOWN or hit.offer.row.pkg == verdict.pkg]
-    last_find = LastFind([hit.offer.row.pkg for hit in shown], os.path.abspath(index) if index else "")
+    last_find = LastFind([hit.offer.row.pkg for hit in shown], abspath(index) if index else "")
     remember(last_find)
     lines = [line for hit in shown for line in _row_lines(hit)] + notes
     if os.isatty(1):

@@ -1,7 +1,6 @@
 """`sm init`."""
 
 import os
-import shlex
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -36,6 +35,7 @@ from router.setup.record import Installation, Record, read_record
 from router.setup.removal import plan_uninstall
 from router.storage import contents
 from router.storage.home import home
+from router.system.shell import command_line
 from router.text import count
 
 _MOST_NAMED = 8
@@ -173,7 +173,7 @@ def _still_installed(installation: Installation, host: Agent) -> str:
     scope = " --project" if installation.project else ""
     command = f"sm init --host {other.name}{scope} --uninstall"
     if installation.project not in ("", host.project):
-        command = f"{shlex.join(['cd', installation.project])} && {command}"
+        command = f"{command_line(['cd', installation.project])} && {command}"
     if installation.hook_file != setup_of(other).hook_file(bool(installation.project)):
         command += f", with {other.title}'s folder set to {os.path.dirname(installation.hook_file)}"
     return f"It is still installed in {other.title}: {command}"

@@ -44,7 +44,8 @@ from router.registry.install.review import review
 from router.registry.package import Package, is_skill_name, parse_name, parse_package
 from router.registry.policy import AUTO, Policy, read_policy
 from router.scoring.scorer import Scorer
-from router.system.processes import sm_command
+from router.system.paths import abspath, joinpath
+from router.system.sm_command import sm_command
 from router.text import printable, quoted
 
 
@@ -136,7 +137,7 @@ def _row_indexes(index: str | None, host: Host) -> list[RowIndex]:
 
 
 def _index_options(index: str | None) -> list[str]:
-    return ["--index", os.path.abspath(index)] if index else []
+    return ["--index", abspath(index)] if index else []
 
 
 def _install_each(specs: list[str], request: _Request) -> list[Outcome]:
@@ -239,7 +240,7 @@ def _afterword(folders: list[str], host: Host) -> list[str]:
 
 
 def _how_it_routes(folder: str, scorer: Scorer, host: Host) -> list[str]:
-    path = os.path.join(folder, "SKILL.md")
+    path = joinpath(folder, "SKILL.md")
     entry = next((entry for entry in scorer.library.entries() if entry.path == path), None)
     profile = scorer.library.find(entry.name) if entry else None
     if not profile:

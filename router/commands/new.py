@@ -14,6 +14,7 @@ from router.hosts.trust import require_inside
 from router.learning.history import read_history
 from router.learning.learnt import Learnt
 from router.learning.lessons import change_lessons, lesson_from, read_lessons
+from router.system.files import require_nameable
 
 LONGEST_NAME = 64
 LONGEST_DESCRIPTION = 1_024
@@ -79,6 +80,7 @@ def _description_for(name: str, given: str) -> str:
 
 
 def _free_folder(name: str, host: Host, in_project: bool) -> str:
+    require_nameable(name)
     folder = f"{host.folder_for_new_skills(in_project)}/{name}"
     if in_project:
         require_inside(host.home_of_new_skills, folder)
@@ -94,6 +96,6 @@ def _write_skill(folder: str, name: str, description: str) -> str:
     frontmatter = yaml.safe_dump(keys, sort_keys=False, allow_unicode=True, width=9999)
     path = f"{folder}/SKILL.md"
     os.makedirs(folder)
-    with open(path, "x", encoding="utf-8") as file:
+    with open(path, "x", encoding="utf-8", newline="\n") as file:
         file.write(f"---\n{frontmatter}---\n{BODY.format(title=name.replace('-', ' ').capitalize())}")
     return path

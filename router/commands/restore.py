@@ -22,7 +22,8 @@ from router.registry.install.project_lock import is_still_locked
 from router.registry.install.review import Review, review
 from router.registry.policy import Policy, read_policy
 from router.registry.wording import shown_path, some_of
-from router.system.processes import sm_command
+from router.system.paths import relpath
+from router.system.sm_command import sm_command
 from router.text import count, printable, timestamp
 
 WAITING = "needs_confirmation"
@@ -159,7 +160,7 @@ def _ask(waiting: list[_Restoration], host: Host, options: list[str], policy: Po
 def _description(waiting: _Restoration) -> list[str]:
     assert waiting.found
     entry = waiting.entry
-    folder = shown_path(os.path.relpath(entry.folder, entry.shared_in))
+    folder = shown_path(relpath(entry.folder, entry.shared_in))
     where = f"  It replaces the version in {folder}" if waiting.old else f"  It goes in {folder}"
     return [*description_of(waiting.found), where]
 

@@ -8,6 +8,7 @@ from router.commands.common import json_option, report
 from router.errors import UserError
 from router.hosts.host import repository_of
 from router.hosts.trust import folders_trusted, set_trust
+from router.system.paths import realpath
 
 
 @click.command()
@@ -26,7 +27,7 @@ def trust(folder: str | None, revoke: bool, show: bool, as_json: bool) -> None:
         folders = sorted(folders_trusted())
         report(as_json, {"folders": folders}, folders or ["No folder is trusted through sm trust."])
         return
-    path = os.path.realpath(folder or repository_of(os.getcwd()) or ".")
+    path = realpath(folder or repository_of(os.getcwd()) or ".")
     if revoke and path not in folders_trusted():
         raise UserError(f"{path} is not trusted through sm trust; sm trust --list shows what is.")
     if not revoke and not os.path.isdir(path):

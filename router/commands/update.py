@@ -43,7 +43,7 @@ from router.registry.install.review import Review, review
 from router.registry.package import Package, parse_name
 from router.registry.policy import Policy, read_policy
 from router.registry.wording import shown_path, some_of
-from router.system.processes import sm_command
+from router.system.sm_command import sm_command
 
 
 @click.command()

@@ -22,7 +22,7 @@ from router.learning.history import read_history
 from router.scoring.scorer import Scorer
 from router.session.personal import problems_of
 from router.storage.home import home
-from router.system.processes import sm_command
+from router.system.sm_command import sm_command
 from router.text import count, shortened
 
 LONGEST_PROBLEM = 600

@@ -10,6 +10,7 @@ from router.doctor.layers import Layer, deciding, managed_preferences
 from router.hosts.claude.adapter import Claude
 from router.setup.plugin import Plugin, enabled_plugin
 from router.storage.json_values import items
+from router.system.paths import joinpath
 from router.text import truth_of
 
 # What --bare and --safe-mode set. Left in a shell's profile, they hold for every conversation.
@@ -42,7 +43,7 @@ def _read(path: str, is_managed: bool = False) -> Layer:
 
 def _policies_in_force(host: Claude) -> list[list[Layer]]:
     """The sources of managed settings, strongest first. The first that has any stands alone, unless it merges."""
-    from_server = [_read(os.path.join(host.config, "remote-settings.json"), is_managed=True)]
+    from_server = [_read(joinpath(host.config, "remote-settings.json"), is_managed=True)]
     from_device = [managed_preferences("com.anthropic.claudecode")]
     from_files = [_read(path, is_managed=True) for path in host.managed_settings_files()]
 

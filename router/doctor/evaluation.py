@@ -1,6 +1,5 @@
 """Runs trigger tests against a library, and words the results."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from router.rules.book import RuleBook, read_rules
 from router.scoring.query import Context
 from router.scoring.ruling import decide_with_rules
 from router.scoring.scorer import Scorer
+from router.system.paths import realpath
 from router.text import count, quoted
 
 MOST_PASSES_SHOWN = 40
@@ -67,7 +67,7 @@ def _skill_tested_by(file: CaseFile, host: Host, library: Library) -> Profile:
         except UserError as error:
             raise UserError(f'{file.label}, "skill_name": {error}') from error
     skills = [entry for entry in library.entries() if entry.path and not entry.is_command]
-    above = Path(os.path.realpath(file.label)).parents
+    above = Path(realpath(file.label)).parents
     holders = [entry for entry in skills if Path(entry.path).parent.resolve() in above]
     candidates = holders or skills
     if len(candidates) != 1:

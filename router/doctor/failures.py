@@ -10,6 +10,8 @@ import time
 from router.hosts.agent import Agent
 from router.storage.files import read_or_empty
 from router.storage.home import home
+from router.system.hook_entry import process_for
+from router.system.paths import joinpath
 
 LOG = "hook.log"
 TRIAL_SECONDS = 30
@@ -46,8 +48,7 @@ def trial_failure(command: str, host: Agent) -> str:
         event = {"hook_event_name": host.prompt_event, "prompt": "", "session_id": "trial", "cwd": host.project}
         try:
             done = subprocess.run(
-                command,
-                shell=True,
+                process_for(command),
                 input=json.dumps(event).encode(),
                 env=os.environ | {"SM_HOME": scratch},
                 cwd=scratch,
@@ -56,7 +57,7 @@ def trial_failure(command: str, host: Agent) -> str:
             )
         except subprocess.TimeoutExpired:
             return f"no answer in {TRIAL_SECONDS} seconds"
-        logged = failures_logged(os.path.join(scratch, LOG))
+        logged = failures_logged(joinpath(scratch, LOG))
     if done.returncode:
         return f"exit {done.returncode}: {done.stderr.decode(errors='replace').strip()}"
     # A first run with nothing cached may be slow on a busy machine. If real ones are, the user's log says so.

@@ -16,7 +16,8 @@ from router.setup.hosts import setup_of
 from router.setup.plan import discovers, hook_command
 from router.setup.plugin import enabled_plugin, installed_plugins
 from router.storage.home import home
-from router.system.processes import missing_parts, sm_command
+from router.system.hook_entry import line_of, missing_parts
+from router.system.sm_command import sm_command
 from router.text import count, quoted
 
 RECENT_HOURS = 24
@@ -66,7 +67,7 @@ def _not_set_up(host: Agent) -> Finding:
 
 def _command_faults(host: Agent, path: str, command: str) -> Iterator[Finding]:
     run_init = _run_init(host, path)
-    own_command = str(setup_of(host).hook(hook_command(host.name, discovers(command)))["command"])
+    own_command = line_of(setup_of(host).hook(hook_command(host.name, discovers(command))))
     if gone := missing_parts(command):
         yield Finding("hook", path, f"the hook points at {named(gone[0])}, which is missing", run_init, True)
     elif command != own_command:
@@ -121,7 +122,7 @@ def _other_hosts(host: Agent) -> Iterator[Finding]:
 def _switch(host: Agent) -> Iterator[Finding]:
     for path in filter(block.is_outdated, block.blocks(host)):
         problem = "the block orders the model to load every skill that is named, even a wrong one"
-        in_project = not path.startswith(host.config + os.sep)
+        in_project = not path.startswith(host.config + "/")
         remedy = _run_init(host, setup_of(host).hook_file(in_project))
         if in_project:  # sm init leaves a committed file alone.
             remedy = f"If the block is committed, delete it: the router no longer needs it. {remedy}"

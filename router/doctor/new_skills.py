@@ -13,6 +13,7 @@ from router.storage.cache import cached_files, pack, read_cached
 from router.storage.files import remove, write_atomically
 from router.storage.home import home, private_path
 from router.storage.log import log_failure
+from router.system.paths import joinpath
 
 MOST_REVIEWED = 50
 MOST_SAID = 2
@@ -63,5 +64,5 @@ def _leave_marks(marks: list[str]) -> None:
     for old in newest_first[MOST_MARKS:]:
         remove(old.path)
     for mark in marks:
-        with open(os.path.join(folder, mark), "wb"):
+        with open(joinpath(folder, mark), "wb"):
             pass

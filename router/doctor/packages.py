@@ -12,6 +12,7 @@ from router.registry.install import lock, project_lock
 from router.registry.install.inventory import installed_here, read_inventory
 from router.registry.install.recovery import recover_interrupted
 from router.storage.home import home
+from router.system.paths import joinpath
 
 MOST_FILES = 5
 
@@ -42,7 +43,7 @@ def package_findings(host: Host) -> Iterator[Finding]:
         yield Finding("data", file, problem, "Mend the file, or take it from git again.", is_error=True)
     for root in inventory.untrusted:
         problem = "this project locks skills, but its lock is not used until the folder is trusted"
-        yield Finding("untrusted", os.path.join(root, project_lock.FOLDER), problem, "Run: sm trust")
+        yield Finding("untrusted", joinpath(root, project_lock.FOLDER), problem, "Run: sm trust")
     for skill in installed_here(inventory, host):
         wanted = inventory.wanted.get(skill.folder)
         if wanted and wanted.hash != skill.hash:

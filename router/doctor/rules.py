@@ -8,7 +8,7 @@ from router.hosts.host import Host
 from router.index.library import Library
 from router.rules.book import read_rules
 from router.rules.matching import Rule
-from router.system.processes import sm_command
+from router.system.sm_command import sm_command
 
 
 def rule_findings(host: Host, library: Library) -> Iterator[Finding]:

@@ -18,6 +18,7 @@ from router.hosts.host import Host
 from router.hosts.trust import Trust
 from router.index.build.fields import LONGEST_DESCRIPTION
 from router.index.library import Library
+from router.system.paths import joinpath
 
 _KEYS = (
     *("name", "description", "when_to_use", "allowed-tools", "argument-hint"),
@@ -86,13 +87,13 @@ def _folder_name(entry: Entry) -> str:
 
 
 def _loose_files(folder: str, walk: Walk) -> Iterator[Finding]:
-    if os.path.exists(os.path.join(folder, "SKILL.md")):
+    if os.path.exists(joinpath(folder, "SKILL.md")):
         return  # The folder is itself a skill, and the files are its own.
     for child in walk.children(folder):
         stem, extension = os.path.splitext(child.name)
         # A link may lead to any file of the user's, which is not ours to open.
         if extension == ".md" and child.is_file(follow_symlinks=False) and read_skill(child.path).described:
-            remedy = f"Move it to {os.path.join(folder, stem, 'SKILL.md')}."
+            remedy = f"Move it to {joinpath(folder, stem, 'SKILL.md')}."
             yield Finding("broken", child.path, "a skill needs a folder of its own", remedy, is_error=True)
 
 

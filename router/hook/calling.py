@@ -7,7 +7,7 @@ from router.errors import UserError
 from router.hook.replies import Reply
 from router.hosts.agent import Agent
 from router.hosts.trust import Trust, trusted_part
-from router.system.processes import sm_command
+from router.system.sm_command import sm_command
 from router.text import first_word, printable, quoted
 
 MOST_LISTED = 60

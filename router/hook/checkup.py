@@ -7,7 +7,7 @@ from router.doctor.report import finding_lines
 from router.hook.turn import Turn
 from router.session.personal import problems_of
 from router.storage.home import home
-from router.system.processes import sm_command
+from router.system.sm_command import sm_command
 
 # The full check reads and compares every skill. Past the hook's deadline, the line would go to the model.
 MOST_SKILLS_CHECKED = 300

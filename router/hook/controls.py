@@ -15,7 +15,7 @@ from router.scoring.reasons import Reason
 from router.session.conversation import LastMessage
 from router.setup import block
 from router.setup.switching import switch
-from router.system.processes import sm_command
+from router.system.sm_command import sm_command
 from router.text import count, first_word, shortened
 
 HELP = """\

@@ -99,7 +99,7 @@ def _name_from(words: list[str]) -> str:
 
 
 def _on_yes(name: str, turn: Turn) -> str:
-    from router.system.processes import sm_command  # It loads re, which an uncovered message need not wait for.
+    from router.system.sm_command import sm_command  # It loads re, which an uncovered message need not wait for.
 
     creator = turn.library.find("skill-creator")
     if creator and not turn.scorer.gate.barrier(creator):

@@ -7,6 +7,7 @@ from math import exp, sqrt
 from router.jobs.kinds import Chances
 from router.language.terms import key_of
 from router.storage.tables import Tables, open_tables
+from router.system.paths import joinpath
 
 
 class Classifier:
@@ -40,4 +41,4 @@ def open_classifier(path: str) -> Classifier:
 
 
 def shipped(name: str) -> str:
-    return os.path.join(os.path.dirname(__file__), f"{name}.model")
+    return joinpath(os.path.dirname(__file__), f"{name}.model")

@@ -7,9 +7,10 @@ from math import log
 
 from router.storage.cache import Memo
 from router.storage.tables import map_file
+from router.system.paths import joinpath
 
-PATH = os.path.join(os.path.dirname(__file__), "frequency.tsv")
-DICTIONARY = os.path.join(os.path.dirname(__file__), "dictionary.txt")
+PATH = joinpath(os.path.dirname(__file__), "frequency.tsv")
+DICTIONARY = joinpath(os.path.dirname(__file__), "dictionary.txt")
 # A word that skills capitalise this often names a product or a format.
 PROPER = 0.5
 # A search goes by halves down to a block of this many bytes, and then straight through it.

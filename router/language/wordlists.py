@@ -2,7 +2,9 @@
 
 import os
 
-FOLDER = os.path.join(os.path.dirname(__file__), "words")
+from router.system.paths import joinpath
+
+FOLDER = joinpath(os.path.dirname(__file__), "words")
 _loaded: dict[str, frozenset[str]] = {}
 
 

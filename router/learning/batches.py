@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from router.catalog.entry import Entry, is_plain_name
 from router.catalog.skill import read_skill
-from router.system.processes import sm_command
+from router.system.sm_command import sm_command
 
 MOST_SKILLS = 10
 # It fits in every host's note.

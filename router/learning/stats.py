@@ -4,6 +4,7 @@ import os
 import time
 
 from router.storage.home import home, private_path
+from router.system.paths import OPEN_RAW, replace_file
 
 FILE = "usage.tsv"
 # Every line starts with it, so that appending never has to read the file.
@@ -20,11 +21,12 @@ def record(event: str, skill: str = "", seconds: float = 0) -> None:
     try:
         path = private_path(FILE)
         # Not blocking, in case something other than a file stands there.
-        descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NONBLOCK, 0o600)
+        descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | OPEN_RAW, 0o600)
         os.write(descriptor, f"{FORMAT}\t{time.time():.0f}\t{event}\t{seconds * 1000:.1f}\t{skill}\n".encode())
-        if os.lseek(descriptor, 0, os.SEEK_CUR) > LARGEST_FILE:
-            os.replace(path, f"{path}.1")
+        size = os.lseek(descriptor, 0, os.SEEK_CUR)
         os.close(descriptor)
+        if size > LARGEST_FILE:
+            replace_file(path, f"{path}.1")
     except OSError:
         pass  # A count is not worth a complaint on every message.
 

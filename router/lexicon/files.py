@@ -3,7 +3,9 @@
 import configparser
 import os
 
-SHIPPED = os.path.join(os.path.dirname(__file__), "concepts")
+from router.system.paths import joinpath
+
+SHIPPED = joinpath(os.path.dirname(__file__), "concepts")
 LARGEST_FILE = 5_000_000
 LANGUAGES = ("es", "pt", "fr", "de", "ru", "zh", "ja")
 

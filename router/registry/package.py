@@ -6,6 +6,7 @@ import unicodedata
 from urllib.parse import parse_qs, quote, unquote
 
 from router.errors import UserError
+from router.system.paths import expanduser, joinpath, realpath
 from router.text import quoted, without_login
 
 GITHUB = "github.com"
@@ -96,7 +97,7 @@ class Package:
             plain = self.skill if is_skill_name(self.skill) else folder_name(self.skill)
             spelling += f"@{plain or _escaped(self.skill[:LONGEST_SKILL_NAME])}"
         elif "@" in os.path.basename(spelling) and self.kind == "folder":
-            spelling += os.sep
+            spelling += "/"
         if self.ref and not self.is_page:
             spelling += f"#{_escaped(self.ref)}"
         return spelling
@@ -108,7 +109,7 @@ class Package:
         if not self.subpath:
             return self.source
         if self.kind == "folder":
-            return os.path.join(self.source, self.subpath)
+            return joinpath(self.source, self.subpath)
         is_plain = self.host == GITHUB and not _GITHUB_PAGE.fullmatch(f"{self.path}/{self.subpath}")
         separator = "/" if is_plain else "//"
         return f"{self.source}{separator}{_escaped(self.subpath)}"
@@ -156,7 +157,7 @@ def is_registry_name(spec: str) -> bool:
 def parse_package(spec: str) -> Package:
     """As a user types it. Only a path names a local folder: ./x, ../x, ., /x, ~/x or C:\\x."""
     spec = spec.strip()
-    path = os.path.expanduser(spec)
+    path = expanduser(spec)
     if os.path.isabs(path) and os.path.exists(path):  # Then an @ is part of the folder's name.
         return _folder(spec)
     try:
@@ -206,13 +207,13 @@ def _folder_and_skill(spec: str) -> Package:
 
 
 def _folder(place: str) -> Package:
-    path = os.path.expanduser(place)
+    path = expanduser(place)
     is_of_another_system = _DRIVE.match(path) and not os.path.isabs(path)
     if not is_of_another_system:
-        path = os.path.realpath(path)
+        path = realpath(path)
     if os.path.basename(path) == "SKILL.md":
         path = os.path.dirname(path)
-    return Package("folder", path, "", path.replace(os.sep, "/").strip("/").lower())
+    return Package("folder", path, "", path.strip("/").lower())
 
 
 def _split_skill(name: str) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from router.registry.package import parse_name
 from router.settings import LARGEST_FILE
 from router.storage.files import read_text
 from router.storage.yaml_text import read_nodes
+from router.system.paths import expanduser, joinpath
 from router.text import truth_of, without_login
 
 # A setting's name in a Policy is the last part of its key.
@@ -42,7 +43,7 @@ def read_settings(path: str, defaults: Mapping[str, object]) -> dict[str, object
     except ValueError as error:
         raise UserError(f"{path}, {error}. Nothing is installed until it is mended.") from error
     if "path" in settings:
-        settings["path"] = os.path.join(os.path.dirname(path), os.path.expanduser(str(settings["path"])))
+        settings["path"] = joinpath(os.path.dirname(path), expanduser(str(settings["path"])))
     return settings
 
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from router.catalog.host_files import path_in
-from router.catalog.paths import is_within
 from router.hosts import agent_named
 from router.hosts.host import Host
 from router.replay.reading import lines_of
 from router.session.transcript import Record, record_of
 from router.storage.files import read_bounded
 from router.storage.json_values import mapping
+from router.system.paths import is_within, realpath
 
 # Below each host's own folder. Subagents' files lie deeper.
 PLACES = {
@@ -99,7 +99,7 @@ def _named_files(paths: Iterable[str]) -> list[str]:
 
 def _regular(files: Iterable[Path]) -> list[str]:
     """Each once, and no pipe, which would be waited on for ever."""
-    return sorted({os.path.realpath(file) for file in files if os.path.isfile(file)})
+    return sorted({realpath(file) for file in files if os.path.isfile(file)})
 
 
 def _consider(path: str, search: Search, found: Found) -> None:
@@ -107,7 +107,7 @@ def _consider(path: str, search: Search, found: Found) -> None:
     if changed < search.since:
         return
     origin = _origin_of(path)
-    if not origin and path in map(os.path.realpath, search.paths):
+    if not origin and path in map(realpath, search.paths):
         found.problems.append(f"{path} is not a transcript of Claude Code, Codex or Gemini CLI in JSON Lines")
     if not origin or origin.is_subagent or origin.host not in search.hosts:
         return
@@ -165,7 +165,7 @@ def _surviving(folder: str) -> str:
 def _belongs(folder: str, here: str) -> bool:
     """A repository's worktrees and subfolders are one project. A repository inside a folder is another."""
     other = Host(folder)
-    root = os.path.realpath(Host(here).root)
+    root = realpath(Host(here).root)
     if other.repository:
-        return os.path.realpath(other.root) == root
-    return is_within(os.path.realpath(folder), root)
+        return realpath(other.root) == root
+    return is_within(realpath(folder), root)

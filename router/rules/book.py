@@ -4,7 +4,6 @@ import os
 from zlib import crc32
 
 from router.catalog.entry import stamp
-from router.catalog.paths import is_within
 from router.errors import UserError
 from router.hosts.host import Host
 from router.hosts.trust import Trust
@@ -13,6 +12,7 @@ from router.rules.matching import Firing, Row, Rule, Subject, place_in
 from router.storage.cache import read_cached, write_cached
 from router.storage.files import read_text
 from router.storage.home import home, private_path
+from router.system.paths import is_within, realpath
 from router.text import with_tilde
 
 LARGEST_FILE = 250_000
@@ -90,7 +90,7 @@ def read_rules(host: Host, is_known_trusted: bool = False, caches: bool = True) 
             book.problems.append(Problem("untrusted", path, text))
             continue
         try:
-            if is_projects and not is_within(os.path.realpath(path), os.path.realpath(host.checkout)):
+            if is_projects and not is_within(realpath(path), realpath(host.checkout)):
                 raise ValueError("a link leads out of the project")
             book.rows[path], problems, book.unused_keys[path] = _cached(path) if caches else _parsed(path)
         except ValueError as error:

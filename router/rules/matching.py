@@ -1,11 +1,11 @@
 """Which rules a message and its files set off, found in bounded time."""
 
 import marshal
-import os
 import time
 from zlib import decompress
 
 from router.language.terms import normalised
+from router.system.paths import joinpath
 from router.text import with_tilde
 
 # A regular expression as patterns.py prepares it: its source; groups of literals, of which a match holds one from
@@ -131,7 +131,7 @@ class _Files:
 def _spellings(path: str, roots: list[str]) -> list[str]:
     """From each root that holds it, or else as it is given. A relative path starts at the first root."""
     path = path.replace("\\", "/").removeprefix("./")
-    whole = os.path.join(roots[0], path).replace("\\", "/")
+    whole = joinpath(roots[0], path).replace("\\", "/")
     from_roots = [whole.removeprefix(f"{root}/") for root in roots if whole.startswith(f"{root}/")]
     # The folders above the project are not its own: a project in ~/docs is not all under `docs/`.
     return list(set(from_roots)) or [path.removeprefix("/")]

@@ -15,6 +15,7 @@ from router.session.conversation import Conversation, HostListing
 from router.storage.cache import read_cached, write_cached
 from router.storage.home import home
 from router.storage.log import log_failure
+from router.system.paths import normpath
 from router.text import timestamp
 
 BUNDLED = frozenset(
@@ -112,7 +113,8 @@ class Unloaded:
     def _has_seen_its_files(self, profile: Profile) -> bool:
         """The listing knows. Without one, the files that the model has touched must say."""
         project = f"{self._host.project}/"
-        touched = [path.removeprefix(project) for path in self._progress.touched if path.startswith(project)]
+        paths = map(normpath, self._progress.touched)
+        touched = [path.removeprefix(project) for path in paths if path.startswith(project)]
         if self._listing.names or not touched:
             return False
         import fnmatch  # It loads re, which few messages need.

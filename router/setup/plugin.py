@@ -13,6 +13,7 @@ from router.hosts.claude.adapter import Claude
 from router.hosts.claude.settings import read_settings
 from router.hosts.own_files import PLUGIN
 from router.storage.json_values import items, mapping, text
+from router.system.paths import joinpath
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def installed_plugins(host: Agent) -> list[Plugin]:
     plugins = []
     for identifier, installs in records.items():
         if identifier.partition("@")[0] == PLUGIN and any(map(_is_live, items(installs))):
-            data = os.path.join(host.plugins_folder, "data", re.sub(r"[^A-Za-z0-9_-]", "-", identifier))
+            data = joinpath(host.plugins_folder, "data", re.sub(r"[^A-Za-z0-9_-]", "-", identifier))
             is_managed = any(policy.get(identifier) is True for policy in policies)
             plugins.append(Plugin(identifier, data, enabled.get(identifier) is True, is_managed))
     return plugins
@@ -56,8 +57,8 @@ def is_running_from_plugin() -> bool:
 
 
 def read_build(plugin: Plugin) -> Build:
-    failure = json_or_empty(os.path.join(plugin.data, "failure.json"))
-    is_usable = os.path.exists(os.path.join(plugin.data, "current"))
+    failure = json_or_empty(joinpath(plugin.data, "failure.json"))
+    is_usable = os.path.exists(joinpath(plugin.data, "current"))
     return Build(is_usable, text(failure.get("problem")), text(failure.get("remedy")))
 
 

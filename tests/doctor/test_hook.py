@@ -16,6 +16,8 @@ import router
 from router.doctor import layers
 from router.doctor.host_settings import obstacles
 from router.hosts import agent_named
+from router.system.paths import relpath
+from tests.portability import needs_posix
 from tests.sandbox import ASK_SQL, SM, write
 
 HOOKS_OFF, HOOKS_ON = "[features]\nhooks = false\n", "[features]\nhooks = true\n"
@@ -48,7 +50,7 @@ CLAUDE_POLICIES = {
 
 def blamed(box, host):
     found = obstacles(agent_named(host, str(box.project)))
-    return [(os.path.relpath(finding.path, box.home), finding.is_error) for finding in found]
+    return [(relpath(finding.path, str(box.home)), finding.is_error) for finding in found]
 
 
 def hook_findings(box, status):
@@ -139,6 +141,7 @@ def test_codexs_system_layers(box):
     ]
 
 
+@needs_posix("a user named root")
 def test_geminis_system_layers(box):
     if os.getuid():
         pytest.skip("Gemini CLI takes system settings only from files of root's")
@@ -154,6 +157,7 @@ def test_geminis_system_layers(box):
 
 
 @pytest.mark.parametrize("variable", ["GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"])
+@needs_posix("permission bits")
 def test_a_system_file_that_gemini_would_skip_is_a_warning(box, monkeypatch, variable):
     policy = write(box.home / "policy.json", DISABLED)
     policy.chmod(0o666)

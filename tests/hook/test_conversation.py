@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.portability import needs_posix
 from tests.records import COMPACTION, called, failed, listing, said
 from tests.sandbox import ASK_CHANGELOG, ASK_SQL, CHANGELOG, SQL_TUNING, write
 
@@ -139,6 +140,7 @@ def test_the_most_recently_used_wins_a_close_call(box, invoked_by):
 
 
 @pytest.mark.parametrize("missing", ["launch.py", "bin/python"])
+@needs_posix("the shell that guards the hook")
 def test_a_deleted_package_lets_the_prompt_through_and_is_logged(box, missing):
     command = box.hook_command().replace(missing, f"gone/{missing}") + " --unknown-flag"
 

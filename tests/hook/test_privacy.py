@@ -1,5 +1,6 @@
 """What the hook shows of an untrusted project, and what it keeps of a message."""
 
+from tests.portability import needs_posix
 from tests.records import said
 from tests.sandbox import ASK_CHANGELOG
 
@@ -33,6 +34,7 @@ def test_a_first_word_that_looks_like_a_command_is_not_stored(box):
     assert b"quuxtown" not in stored
 
 
+@needs_posix("ulimit")
 def test_a_pause_that_cannot_be_saved_says_so(box):
     box.two_skills().init()
     command = box.hook_command()

@@ -4,8 +4,6 @@ import hashlib
 import io
 import json
 import os
-import pty
-import shlex
 import shutil
 import subprocess
 import tarfile
@@ -15,7 +13,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote
 
-from tests.sandbox import SM, skill_text, write
+from router.system.shell import words_of
+from tests.sandbox import PRINTED_SM, SM, skill_text, write
 
 HELM = "Create and debug Helm charts for Kubernetes, with templates, values files and chart releases."
 ASK_HELM = "Create a Helm chart for our Kubernetes service, with templates and a values file"
@@ -101,11 +100,11 @@ def locked(box):
 
 def run_printed(box, line, **options):
     """Runs the command that ends a line of output."""
-    return box.sm(*shlex.split(line[line.index(SM) :])[1:], **options)
+    return box.sm(*words_of(line[line.index(PRINTED_SM) + len(PRINTED_SM) :]), **options)
 
 
 def on_a_terminal(box, answer, *arguments):
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = os.openpty()
     os.write(keyboard, answer.encode())
     streams = {"stdin": terminal, "stdout": terminal, "stderr": terminal}
     status = subprocess.run([SM, *arguments], env=box.env, cwd=box.project, timeout=120, **streams).returncode

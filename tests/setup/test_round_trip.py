@@ -9,6 +9,7 @@ from router.hosts import agent_named
 from router.setup import block
 from router.setup.hook_file import is_set_up
 from router.setup.hosts import setup_of
+from tests.portability import IS_WINDOWS
 from tests.sandbox import write
 from tests.setup.steps import HOOKS, refusal, run, tree
 
@@ -128,7 +129,7 @@ def test_only_the_folders_that_we_made_go(here, host, folders):
 @every_host
 @pytest.mark.parametrize("kind", ["link", "dangling link", "hard link", "owner", "mode"])
 def test_a_file_stays_the_same_file(here, host, kind):
-    if kind == "owner" and os.geteuid():
+    if kind == "owner" and (IS_WINDOWS or os.geteuid()):
         pytest.skip("only root can give a file away")
     twins = {}
     for name in (HOOKS[host][0], MEMORY[host]):
@@ -164,6 +165,7 @@ def test_a_file_that_cannot_be_edited_is_refused(here, host, kind):
 
         assert f"{path} cannot be" in refusal("init", "--host", host)
         assert tree(here.home) == before
+        path.chmod(0o700)
         (os.rmdir if kind == "folder" else os.remove)(path)
 
 

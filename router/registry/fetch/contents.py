@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import dataclass, field
 
 from router.registry.fetch.tree import MOST_FILES, Denied, Member, Tree, mount, shown, under
+from router.system.files import can_be_named
 
 MOST_HOPS = 40
 LONGEST_TARGET = 4_096
@@ -104,6 +105,8 @@ def _check_path(path: str) -> None:
         raise Denied(f"the path {shown(path)} leaves the skill's folder, or cannot be written safely")
     if ".git" in (part.lower().rstrip(". ") for part in parts):
         raise Denied(f"{shown(path)} is git's own")
+    if not all(map(can_be_named, parts)):
+        raise Denied(f"{shown(path)} is a name that this system keeps for itself, or would change")
 
 
 def _check_clashes(paths: list[str]) -> None:

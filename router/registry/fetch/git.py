@@ -14,6 +14,7 @@ from router.registry.fetch.credentials import login_of, origin_of, redacted
 from router.registry.fetch.git_command import GitFailure, create_repository, run_git, start_git
 from router.registry.fetch.tree import Member, Tree, shown
 from router.registry.package import Package
+from router.system.paths import joinpath
 from router.text import quoted, without_login
 
 LONGEST_CAUSE = 400
@@ -50,7 +51,7 @@ class Repository:
         except GitFailure:
             pass  # What the remote lists will tell why.
         if any(len(target) == SHA256_DIGITS for target in self.refs.values()):
-            self._folder = os.path.join(self._folder, "sha256")
+            self._folder = joinpath(self._folder, "sha256")
             create_repository(self._folder, "sha256")
         try:
             return self._fetch_with_history(wanted)
@@ -69,7 +70,7 @@ class Repository:
             return self._commit_of("FETCH_HEAD")
         if not _COMMIT.fullmatch(wanted):
             raise UserError(f"{self.package.source} has no branch or tag named {shown(wanted)}.")
-        if os.path.exists(os.path.join(self._folder, "shallow")):
+        if os.path.exists(joinpath(self._folder, "shallow")):
             fetch.append("--unshallow")
         self._ask_remote(fetch, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
         try:

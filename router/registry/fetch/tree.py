@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from router.errors import UserError
+from router.system.paths import joinpath, scandir
 from router.text import quoted
 
 MOST_FILES = 1_000
@@ -68,7 +69,7 @@ def folder_tree(root: str, is_skipped: Callable[[str], bool] = lambda _: False) 
     waiting = [""]
     while waiting:
         prefix = waiting.pop()
-        with os.scandir(os.path.join(root, prefix)) as entries:
+        with scandir(joinpath(root, prefix)) as entries:
             for entry in entries:
                 path = prefix + entry.name
                 if entry.name in NEVER_PACKAGED or is_skipped(path):

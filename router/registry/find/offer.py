@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from router.registry.package import Package, parse_name
 from router.registry.policy import AUTO, Policy
 from router.registry.row import Row
-from router.system.processes import sm_command
+from router.system.sm_command import sm_command
 from router.text import quoted
 
 

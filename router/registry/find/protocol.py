@@ -1,7 +1,7 @@
 """What the model is told about finding skills: the standing protocol and its long form."""
 
 from router.hosts.own_files import FINDER, MARK
-from router.system.processes import sm_command
+from router.system.sm_command import sm_command
 
 ASKING = (
     "ask one question before starting work, through AskUserQuestion if you have it "

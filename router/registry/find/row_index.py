@@ -14,6 +14,7 @@ from router.registry.row import Row, unpack_row
 from router.storage.cache import is_hash
 from router.storage.home import home
 from router.storage.tables import Tables, open_tables
+from router.system.paths import abspath
 
 COPIES = "registry"
 MAIN_COPY = "index.json"
@@ -28,7 +29,7 @@ def copies(index_file: str = "") -> list[str]:
     paths = [home(COPIES, name) for name in names if _is_a_copy(name)]
     if not index_file:
         return paths
-    return [os.path.abspath(index_file), *(path for path in paths if path != home(COPIES, MAIN_COPY))]
+    return [abspath(index_file), *(path for path in paths if path != home(COPIES, MAIN_COPY))]
 
 
 def _is_a_copy(name: str) -> bool:

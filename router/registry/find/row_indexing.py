@@ -7,8 +7,8 @@ from router.catalog.entry import stamp
 from router.index.build.builder import Progress
 from router.index.library import Library
 from router.registry.find.row_index import RowIndex, open_row_index, row_index_path
-from router.storage.cache import cached_files
-from router.storage.files import remove, write_atomically
+from router.storage.cache import cached_files, discard
+from router.storage.files import write_atomically
 from router.storage.home import private_path
 from router.storage.tables import Tables, open_tables
 from router.system.locks import Locked
@@ -54,4 +54,4 @@ def _drop_oldest(folder: str) -> None:
     newest_first = sorted(cached_files("shelves"), key=lambda file: -file.stat().st_mtime)
     # Each index has a stamp beside it.
     for old in newest_first[2 * MOST_ROW_INDEXES :]:
-        remove(old.path)
+        discard(old.path)

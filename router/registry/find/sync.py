@@ -18,6 +18,7 @@ from router.storage import documents
 from router.storage.files import remove, write_atomically
 from router.storage.home import home, private_path
 from router.storage.json_values import text
+from router.system.paths import expanduser, replace_file
 from router.text import without_login
 
 SECONDS = 45
@@ -49,7 +50,7 @@ def _keep_only(sources: list[str]) -> None:
     for source in sources:
         # Release 0.1 named a copy after the whole address, login and all.
         if os.path.exists(earlier := home(COPIES, _file_name(source))):
-            os.replace(earlier, home(COPIES, _copy_name(source)))
+            replace_file(earlier, home(COPIES, _copy_name(source)))
     wanted = {MAIN_COPY, *map(_copy_name, sources)}
     for path in copies():
         if os.path.basename(path) not in wanted:
@@ -86,7 +87,7 @@ def _downloaded(address: str) -> tuple[str, bytes]:
 
 def _read_file(path: str) -> tuple[str, bytes]:
     try:
-        with open(os.path.expanduser(path), "rb") as file:
+        with open(expanduser(path), "rb") as file:
             return path, file.read(documents.LARGEST_FILE + 1)
     except OSError as error:
         # It may be a web address that lacks its scheme, with a login or a token in it.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from router.catalog.entry import Entry
 from router.registry.find.offer import Offer, decline_command
 from router.registry.policy import AUTO
-from router.system.processes import sm_command
+from router.system.sm_command import sm_command
 from router.text import quoted
 
 OUTAGE = "outage"

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
+from router.system.paths import joinpath, realpath, relpath
+
 _CACHE_FOLDERS = {".pytest_cache", ".mypy_cache", ".ruff_cache"}
 _FILE_MANAGERS_OWN = {".DS_Store", "Thumbs.db", "desktop.ini"}
 # These are no edits either, but a person may have changed what is in them, so they are never deleted.
@@ -15,9 +17,9 @@ def paths_in(folder: str) -> Iterator[str]:
     if os.path.islink(folder):
         return
     for parent, subfolders, files in os.walk(folder):
-        links = [name for name in subfolders if os.path.islink(os.path.join(parent, name))]
+        links = [name for name in subfolders if os.path.islink(joinpath(parent, name))]
         for name in files + links:
-            yield os.path.relpath(os.path.join(parent, name), folder).replace(os.sep, "/")
+            yield relpath(joinpath(parent, name), folder)
 
 
 def is_litter(path: str) -> bool:
@@ -41,8 +43,8 @@ def is_vacant(folder: str) -> bool:
 
 def is_direct(folder: str, path: str) -> bool:
     """Whether no link lies on the way to it, from the folder itself on. What a link leads to is never ours."""
-    parent = os.path.dirname(os.path.join(os.path.realpath(folder), *path.split("/")))
-    return not os.path.islink(folder) and os.path.realpath(parent) == parent
+    parent = os.path.dirname(joinpath(realpath(folder), *path.split("/")))
+    return not os.path.islink(folder) and realpath(parent) == parent
 
 
 def delete(folder: str, paths: set[str]) -> None:
@@ -50,7 +52,7 @@ def delete(folder: str, paths: set[str]) -> None:
     for path in paths | set(filter(is_litter, paths_in(folder))):
         if not is_direct(folder, path):
             continue
-        full = os.path.join(folder, path)
+        full = joinpath(folder, path)
         if os.path.islink(full) or os.path.isfile(full):
             os.remove(full)
         _remove_empty_parents(folder, path)
@@ -60,4 +62,4 @@ def _remove_empty_parents(folder: str, path: str) -> None:
     while path:
         path = os.path.dirname(path)
         with suppress(OSError):
-            os.rmdir(os.path.join(folder, path))
+            os.rmdir(joinpath(folder, path))

@@ -16,6 +16,8 @@ from router.storage.documents import read_document, write_document
 from router.storage.files import read_or_empty
 from router.storage.home import home
 from router.storage.json_values import items, mapping
+from router.system.files import can_be_named
+from router.system.paths import joinpath, realpath
 
 FILE = "skills-lock.json"
 FORMAT = 1
@@ -44,12 +46,12 @@ class Installed:
         """Not stored, so that a lock works in another home."""
         host = host_named(self.host, self.project)
         skills = host.project_skills_folder(self.project) if self.project else host.folder_for_new_skills(False)
-        return os.path.join(skills, self.name)
+        return joinpath(skills, self.name)
 
     @cached_property
     def location(self) -> tuple[str, str]:
         """Equal for two entries of one folder: one host's skills folder may be a link to another's."""
-        return os.path.realpath(os.path.dirname(self.folder)), self.name
+        return realpath(os.path.dirname(self.folder)), self.name
 
     @cached_property
     def checkout(self) -> str:
@@ -64,7 +66,7 @@ class Installed:
         return package
 
     def is_in(self, skills: str) -> bool:
-        return self.location[0] == os.path.realpath(skills)
+        return self.location[0] == realpath(skills)
 
     def shares_folder_with(self, other: "Installed") -> bool:
         return self.name == other.name and self.location == other.location
@@ -84,7 +86,7 @@ class Installed:
 
     def file_on_disk(self, path: str) -> str:
         """Its full path, or "" unless it is a regular file. What a link leads to is never ours."""
-        full = os.path.join(self.folder, path)
+        full = joinpath(self.folder, path)
         is_ours = self.is_reachable and contents.is_direct(self.folder, path) and not os.path.islink(full)
         return full if is_ours and os.path.isfile(full) else ""
 
@@ -127,8 +129,9 @@ def is_safe(installed: Installed) -> bool:
     """A lock may come from somebody else, and must not lead out of a skills folder or into git's options."""
     is_name = bool(installed.name) and installed.name == folder_name(installed.name)
     paths_are_inside = all(map(_is_inside, installed.files))
+    can_be_written = all(can_be_named(part) for path in installed.files for part in path.split("/"))
     is_option = installed.commit.startswith("-") or installed.ref.startswith("-")
-    return is_name and installed.host in NAMES and paths_are_inside and not is_option
+    return is_name and installed.host in NAMES and paths_are_inside and can_be_written and not is_option
 
 
 def _is_inside(path: str) -> bool:

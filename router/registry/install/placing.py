@@ -12,6 +12,8 @@ from router.registry.install.recovery import ENTRY, NEW, OLD, STAGING, recover_i
 from router.registry.wording import some_of
 from router.storage.documents import data_lock
 from router.storage.files import write_atomically
+from router.system.files import require_nameable
+from router.system.paths import joinpath
 
 UPSTREAM = ".upstream"
 _CLASHES = (FileExistsError, NotADirectoryError, IsADirectoryError)
@@ -19,6 +21,7 @@ _CLASHES = (FileExistsError, NotADirectoryError, IsADirectoryError)
 
 def has_room(new: Installed, lock: list[Installed]) -> bool:
     """False if this very content is already there. Raises UserError if anything else is."""
+    require_nameable(new.name)
     new.require_inside_project()
     if contents.is_vacant(new.folder):
         return True
@@ -37,6 +40,7 @@ def has_room(new: Installed, lock: list[Installed]) -> bool:
 
 def place(bundle: Bundle, new: Installed, old: Installed | None = None) -> dict[str, str]:
     """Over `old`, local edits are kept. Returns each file that changed on both sides, and where the new one is."""
+    require_nameable(new.name)
     new.require_inside_project()
     skills = os.path.dirname(new.folder)
     try:
@@ -68,16 +72,16 @@ def _swap_in(bundle: Bundle, new: Installed, old: Installed | None) -> dict[str,
     """recovery.py gives the reasons for this order."""
     # A level down, so that no host takes its content for a skill; on the same disk, so that it can be renamed.
     staging = tempfile.mkdtemp(prefix=STAGING, dir=os.path.dirname(new.folder))
-    draft = os.path.join(staging, NEW)
+    draft = joinpath(staging, NEW)
     try:
         if os.path.lexists(new.folder):
             shutil.copytree(new.folder, draft, symlinks=True)
         conflicts = _write_draft(draft, bundle, old)
         write_plan(staging, new)
-        if os.path.exists(os.path.join(staging, ENTRY)):
+        if os.path.exists(joinpath(staging, ENTRY)):
             project_lock.require_writable(new)
         if os.path.lexists(new.folder):
-            os.rename(new.folder, os.path.join(staging, OLD))
+            os.rename(new.folder, joinpath(staging, OLD))
         write_lock([*_locked_elsewhere(new), new])
     finally:
         settle(staging)
@@ -106,8 +110,8 @@ def _write_draft(draft: str, bundle: Bundle, old: Installed | None) -> dict[str,
 def _write_beside(draft: str, path: str, bundle: Bundle, old: Installed) -> str:
     beside = path + UPSTREAM
     if beside not in old.files and old.hash_on_disk(beside) == old.files.get(path):
-        os.remove(os.path.join(draft, beside))  # From the last update, and untouched since.
-    while beside in bundle.files or os.path.lexists(os.path.join(draft, beside)):
+        os.remove(joinpath(draft, beside))  # From the last update, and untouched since.
+    while beside in bundle.files or os.path.lexists(joinpath(draft, beside)):
         beside += UPSTREAM
     _write(draft, beside, bundle.files[path], is_executable=False)
     return beside
@@ -116,7 +120,7 @@ def _write_beside(draft: str, path: str, bundle: Bundle, old: Installed) -> str:
 def _write(draft: str, path: str, content: bytes, is_executable: bool) -> None:
     if not contents.is_direct(draft, path):
         raise UserError(f"{path} would be written through a link that you added. Nothing was changed.")
-    full = os.path.join(draft, path)
+    full = joinpath(draft, path)
     mode = 0o777 if is_executable else 0o666
     os.makedirs(os.path.dirname(full), exist_ok=True)
     with open(full, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:

@@ -12,7 +12,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from router.catalog.paths import is_within
 from router.errors import UserError
 from router.hosts import NAMES
 from router.hosts.host import Host
@@ -22,8 +21,9 @@ from router.registry.package import Package, parse_name
 from router.registry.wording import one_line, shown_path
 from router.storage.documents import parse_object
 from router.storage.files import read_text
+from router.system.paths import is_within, joinpath, normpath, realpath, relpath
 
-FOLDER = os.path.join(".skill-matcher", "lock")
+FOLDER = joinpath(".skill-matcher", "lock")
 FORMAT = 1
 LARGEST_FILE = 1_000_000
 MOST_SKILLS = 5_000
@@ -40,7 +40,7 @@ class ProjectLock:
 
 
 def has_lock(root: str) -> bool:
-    return os.path.isdir(os.path.join(root, FOLDER)) and bool(team_folder(Host(root)))
+    return os.path.isdir(joinpath(root, FOLDER)) and bool(team_folder(Host(root)))
 
 
 def why_unshared(installed: Installed) -> str:
@@ -54,14 +54,14 @@ def why_unshared(installed: Installed) -> str:
 
 def _is_out_of_reach(package: Package, root: str) -> bool:
     if package.kind == "folder":
-        return not is_within(package.address, os.path.realpath(root))
+        return not is_within(package.address, realpath(root))
     return package.address.startswith("file:")
 
 
 def file_of(installed: Installed) -> str:
-    subfolder = os.path.relpath(installed.project, installed.shared_in)
-    path = os.path.join(installed.shared_in, FOLDER, installed.host, subfolder, f"{installed.name}.json")
-    return os.path.normpath(path)
+    subfolder = relpath(installed.project, installed.shared_in)
+    path = joinpath(installed.shared_in, FOLDER, installed.host, subfolder, f"{installed.name}.json")
+    return normpath(path)
 
 
 def read_project_lock(root: str) -> ProjectLock:
@@ -69,7 +69,7 @@ def read_project_lock(root: str) -> ProjectLock:
     lock = ProjectLock()
     for number, file in enumerate(_files_in(root)):
         if number == MOST_SKILLS:
-            folder = os.path.join(root, FOLDER)
+            folder = joinpath(root, FOLDER)
             return ProjectLock(problems={folder: f"{folder} has over {MOST_SKILLS:,} files, so none is used."})
         try:
             lock.skills.append(_read_entry(root, file))
@@ -80,9 +80,9 @@ def read_project_lock(root: str) -> ProjectLock:
 
 def _files_in(root: str) -> Iterator[str]:
     for host in NAMES:
-        for parent, subfolders, names in os.walk(os.path.join(root, FOLDER, host)):
+        for parent, subfolders, names in os.walk(joinpath(root, FOLDER, host)):
             subfolders.sort()
-            yield from (os.path.join(parent, name) for name in sorted(names) if _is_entry(name))
+            yield from (joinpath(parent, name) for name in sorted(names) if _is_entry(name))
 
 
 def _is_entry(name: str) -> bool:
@@ -111,14 +111,14 @@ def is_still_locked(installed: Installed) -> bool:
 
 def _require_no_link(root: str, file: str) -> None:
     """Even one that stays in the project could have us overwrite another of its files."""
-    if os.path.realpath(file) != os.path.join(os.path.realpath(root), os.path.relpath(file, root)):
+    if realpath(file) != joinpath(realpath(root), relpath(file, root)):
         raise UserError(
             f"{_shown(root, file)} is a link, or lies behind one. Replace the link with the real thing."
         )
 
 
 def _shown(root: str, file: str) -> str:
-    return os.path.join(root, shown_path(os.path.relpath(file, root)))
+    return joinpath(root, shown_path(relpath(file, root)))
 
 
 def _read_entry(root: str, file: str) -> Installed:
@@ -152,7 +152,7 @@ def _entry_from(fields: dict[str, Any], root: str, file: str) -> Installed:
     return Installed(
         name=name.removesuffix(".json"),
         host=host,
-        project=os.path.join(root, *subfolders),
+        project=joinpath(root, *subfolders),
         source=_source_from(fields["source"], root),
         subpath=fields["subpath"],
         skill=fields["skill"],
@@ -168,7 +168,7 @@ def _entry_from(fields: dict[str, Any], root: str, file: str) -> Installed:
 
 def _source_from(written: str, root: str) -> str:
     if written.startswith("./"):
-        return os.path.realpath(os.path.join(root, written))
+        return realpath(joinpath(root, written))
     package = parse_name(written)
     if package.kind == "folder":
         raise ValueError('a local "source" must be in the project, and open with ./')
@@ -215,7 +215,7 @@ def require_writable(installed: Installed) -> None:
 def content_of(installed: Installed) -> bytes:
     """With nothing of this machine or this moment, so that two people who lock one version write one file."""
     if os.path.isabs(installed.source):
-        inside = Path(installed.source).relative_to(os.path.realpath(installed.shared_in))
+        inside = Path(installed.source).relative_to(realpath(installed.shared_in))
         installed = replace(installed, source=f"./{inside.as_posix()}")
     fields = {"format": FORMAT, **{key: getattr(installed, key) for key in _TEXT_KEYS}, "files": installed.files}
     return f"{json.dumps(fields, indent=2, ensure_ascii=False)}\n".encode()

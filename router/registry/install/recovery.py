@@ -22,6 +22,8 @@ from router.registry.install.lock import Installed, read_lock
 from router.registry.package import folder_name
 from router.storage.documents import data_lock
 from router.storage.files import read_or_empty, read_text
+from router.system.files import delete_tree
+from router.system.paths import joinpath
 
 STAGING = ".skill-matcher-"
 NEW, OLD, PLAN, ENTRY = "new", "old", "plan", "entry"
@@ -52,10 +54,10 @@ def recover_in(skills: str) -> list[str]:
 
 
 def write_plan(staging: str, new: Installed) -> None:
-    with open(os.path.join(staging, PLAN), "x", encoding="utf-8") as file:
+    with open(joinpath(staging, PLAN), "x", encoding="utf-8") as file:
         file.write(f"{new.name}\n{new.hash}")
     if new.shared_in and not project_lock.is_written(new):
-        with open(os.path.join(staging, ENTRY), "xb") as entry:
+        with open(joinpath(staging, ENTRY), "xb") as entry:
             entry.write(project_lock.content_of(new))
 
 
@@ -65,8 +67,8 @@ def settle(staging: str) -> str:
     if staging.endswith(_SPENT):
         _delete(staging)
         return ""
-    new = os.path.join(staging, NEW)
-    old = os.path.join(staging, OLD)
+    new = joinpath(staging, NEW)
+    old = joinpath(staging, OLD)
     name, planned_hash = _read_plan(staging)
     if not name and os.path.lexists(old):
         name = _name_of(staging)
@@ -75,7 +77,7 @@ def settle(staging: str) -> str:
     if owner and owner.hash == planned_hash:
         if os.path.lexists(new) and (os.path.lexists(old) or not os.path.lexists(owner.folder)):
             placed = _move_in(new, owner.folder)
-        _share(os.path.join(staging, ENTRY), owner)
+        _share(joinpath(staging, ENTRY), owner)
     elif os.path.lexists(old):
         if not owner:
             return ""  # It may be the only copy of somebody's edits.
@@ -105,13 +107,13 @@ def _skills_folders(lock: list[Installed]) -> list[str]:
 
 
 def _left_in(skills: str) -> list[str]:
-    found = glob.glob(os.path.join(glob.escape(skills), f"{STAGING}*"))
+    found = glob.glob(joinpath(glob.escape(skills), f"{STAGING}*"))
     return [path for path in sorted(found) if os.path.isdir(path) and not os.path.islink(path)]
 
 
 def _read_plan(staging: str) -> tuple[str, str]:
     try:
-        name, _, planned_hash = read_text(os.path.join(staging, PLAN), _LARGEST_PLAN).partition("\n")
+        name, _, planned_hash = read_text(joinpath(staging, PLAN), _LARGEST_PLAN).partition("\n")
     except ValueError:
         return "", ""
     return name, planned_hash
@@ -121,7 +123,7 @@ def _name_of(staging: str) -> str:
     """For a staging folder with no plan, as the first release left them."""
     from router.catalog.skill import read_skill  # It imports yaml, and every command imports this module.
 
-    files = [os.path.join(staging, version, "SKILL.md") for version in (NEW, OLD)]
+    files = [joinpath(staging, version, "SKILL.md") for version in (NEW, OLD)]
     return next((folder_name(read_skill(file).alias) for file in files if os.path.isfile(file)), "")
 
 
@@ -134,7 +136,4 @@ def _move_in(source: str, folder: str) -> str:
 
 
 def _delete(staging: str) -> None:
-    for folder, _, _ in os.walk(staging):
-        with suppress(OSError):
-            os.chmod(folder, 0o700)
-    shutil.rmtree(staging, ignore_errors=True)
+    delete_tree(staging)

@@ -10,7 +10,7 @@ from router.registry.package import parse_package
 def inside(box, monkeypatch):
     """Gives this process the sandbox's environment and folder."""
     for name in list(os.environ):
-        if not name.startswith("PYTEST"):
+        if not name.startswith(("PYTEST", "WINE")):
             monkeypatch.delenv(name)
     for name, value in box.env.items():
         monkeypatch.setenv(name, value)

@@ -46,6 +46,8 @@ def start_again(box):
 
 def is_killed(is_the_moment, action, *arguments):
     """Runs the action in a child, which gets SIGKILL just before the first step on the disk that is the moment."""
+    if not hasattr(os, "fork"):
+        pytest.skip("needs fork")
 
     def watch(event, details):
         if event in DISK_EVENTS and is_the_moment(event, details):

@@ -1,14 +1,13 @@
-"""The command lines that start this installation from outside."""
+"""The command line by which a person or a model starts this installation."""
 
 import os
 import sys
 
-from router.system.hook_entry import missing_parts as missing_parts
 from router.system.shell import command_line
 
 
 def sm_command(*arguments: str) -> str:
-    """A line for a shell whose PATH may not hold `sm`."""
+    """For a shell whose PATH may not hold `sm`. On Windows it names Python, since sm.exe cannot be checked."""
     script = os.path.join(os.path.dirname(sys.executable), "sm")
     try:
         with open(script, "rb") as file:
