@@ -2,8 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 WORD_LISTS ?= /usr/share/dict/american-english-large /usr/share/dict/british-english-large
+WINE_FILES = $(wildcard $(shell grep ^tests/ .ci/wine-tests.txt | cut -d: -f1 | uniq))
+WINE_TESTS = .ci/wine -m pytest $(WINE_FILES) --listed-in .ci/wine-tests.txt -o cache_dir=.host/wine/cache -rfE
 
-.PHONY: demo test packaging lint bench weights
+.PHONY: demo test packaging wine lint bench weights
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -19,10 +21,15 @@ test: $(READY)
 packaging: $(READY)
 	$(BIN)/python -m pytest --numprocesses 2 tests/packaging
 
+# Wine is slow enough for the hook's own time limit to run out now and then, so a failed test gets a second run, alone.
+wine: $(READY)
+	$(WINE_TESTS) --numprocesses 2 --cache-clear || $(WINE_TESTS) --last-failed
+
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 router
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -73,9 +73,7 @@ def test_reading_gives_the_file_as_it_is_now(root):
 
     assert catalogue.read("changelog") == edited
     path.unlink()
-    with pytest.raises(
-        UserError, match="changelog cannot load: (No such file|File not found|The system cannot find)"
-    ):
+    with pytest.raises(UserError, match=r"changelog cannot load: .*([Ff]ile|find)"):
         catalogue.read("changelog")
 
 

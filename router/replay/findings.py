@@ -1,6 +1,5 @@
 """Sums up replayed conversations by skill, with the command that fixes each fault."""
 
-import shlex
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -8,6 +7,7 @@ from router.hosts import agent_named
 from router.hosts.host import Host
 from router.replay.finding import Source
 from router.replay.outcomes import Outcome, Replayed, Use, Verdict
+from router.system.shell import command_line
 
 # A skill is noisy if it is named in vain in this many conversations, and for this share of a project's messages,
 NOISY_CONVERSATIONS = 3
@@ -128,10 +128,10 @@ class _Project:
             words += ["--host", source.host]
         if any(argument.startswith("-") for argument in arguments):
             words.append("--")
-        command = shlex.join([*words, *arguments])
+        command = command_line([*words, *arguments])
         there = agent_named(source.host, source.folder)
         here = agent_named(source.host, self._usual_host.project)
-        return command if there.key == here.key else f"(cd {shlex.quote(source.folder)} && {command})"
+        return command if there.key == here.key else f"({command_line(['cd', source.folder])} && {command})"
 
 
 def _is_noisy(found: SkillFindings, messages: int) -> bool:

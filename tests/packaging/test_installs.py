@@ -87,6 +87,15 @@ def test_the_interpreters_are_the_oldest_and_newest_declared():
     assert found == [declared[0], declared[-1]] or "SM_PYTHONS" not in os.environ
 
 
+@pytest.mark.parametrize("system", ["linux", "macos", "windows"])
+def test_the_newest_python_needs_no_compiler(system):
+    target = ("--python-version", "3.15", "--python-platform", system)
+
+    assert "scikit-learn==" in run(
+        UV, "pip", "compile", "--only-binary", ":all:", *target, CHECKOUT / "pyproject.toml"
+    )
+
+
 def test_the_wheel_holds_the_package_and_nothing_else(repository, wheel):
     names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
 

@@ -8,8 +8,8 @@ import re
 import time
 
 import pytest
-import Stemmer
 
+from router.language.terms import english_stem
 from tests.registry.world import (
     HANG,
     HELM,
@@ -79,7 +79,7 @@ def test_local_rows_come_to_one_deciding_line(box, registry):
 
 
 def bm25_relevance(phrase, documents):
-    query, *texts = (Stemmer.Stemmer("english").stemWords(text.split()) for text in (phrase, *documents))
+    query, *texts = (list(map(english_stem, text.split())) for text in (phrase, *documents))
     mean = sum(map(len, texts)) / len(texts)
     holders = {term: sum(term in text for text in texts) for term in query}
     idf = {term: math.log(1 + (len(texts) - n + 0.5) / (n + 0.5)) for term, n in holders.items()}
