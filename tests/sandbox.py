@@ -40,10 +40,17 @@ def skill_text(name, description, extra="", body="Follow the steps for this task
 def command_lines():
     """Of every process, by its id."""
     if IS_WINDOWS:
-        return {found.pid: " ".join(found.info["cmdline"] or []) for found in psutil.process_iter(["cmdline"])}
+        return {pid: _command_line_on_windows(pid) for pid in psutil.pids()}
     listing = subprocess.run(["ps", "-Aww", "-o", "pid=,args="], capture_output=True, text=True, errors="replace")
     rows = [line.split(None, 1) for line in listing.stdout.splitlines()]
     return {int(row[0]): row[-1] for row in rows if row and row[0].isdigit()}
+
+
+def _command_line_on_windows(pid):
+    try:
+        return " ".join(psutil.Process(pid).cmdline())
+    except (psutil.Error, OSError):  # It is not ours, or it is ending.
+        return ""
 
 
 class Reply:

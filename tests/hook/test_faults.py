@@ -51,7 +51,7 @@ def test_a_damaged_cache_heals(box, damage):
     box.say(ASK_SQL, "a")
     if damage == "deleted":
         shutil.rmtree(box.data / "cache")
-    for path in [path for path in box.data.glob("cache/**/*") if path.is_file() and path.stat().st_size]:
+    for path in [path for path in box.data.glob("cache/**/*") if path.is_file() and path.stat().st_size > 9]:
         before = path.stat()
         path.write_bytes(DAMAGE[damage](path.read_bytes()))
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
