@@ -99,7 +99,7 @@ def _named_files(paths: Iterable[str]) -> list[str]:
 
 def _regular(files: Iterable[Path]) -> list[str]:
     """Each once, and no pipe, which would be waited on for ever."""
-    return sorted({realpath(file) for file in files if os.path.isfile(file)})
+    return sorted({realpath(str(file)) for file in files if os.path.isfile(file)})
 
 
 def _consider(path: str, search: Search, found: Found) -> None:

@@ -47,6 +47,7 @@ def test_a_link_that_stays_inside_an_archive_becomes_a_copy(registry, get):
         for path, content in package().items():
             archive.writestr(path, content)
         link = zipfile.ZipInfo("docs/alias.md")
+        link.create_system = 3  # Unix, whatever system runs the test.
         link.external_attr = (stat.S_IFLNK | 0o777) << 16
         archive.writestr(link, "../references/values.md")
     with tarfile.open(fileobj=(hard := io.BytesIO()), mode="w:gz") as archive:
