@@ -20,8 +20,8 @@ from router.learning.memory import Memory
 from router.rules.book import RuleBook, read_rules
 from router.scoring.gate import Gate
 from router.scoring.query import Context
-from router.scoring.ruling import decide_with_rules
 from router.scoring.scorer import Scorer
+from router.scoring.under_rules import decide_with_rules
 
 __all__ = ["Broken", "Catalogue", "Match", "Router", "SkillInfo", "Standing", "UserError"]
 

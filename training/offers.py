@@ -21,8 +21,8 @@ from router.catalog.skill import parse_skill
 from router.hosts.roots import Roots
 from router.index.cache import open_after_building
 from router.index.library import Library
+from router.language.never_activate import silence_rule_for
 from router.language.request import Request
-from router.language.rules import silence_rule_for
 from router.learning.memory import Memory
 from router.registry.find import confidence
 from router.registry.find.phrase import normalised

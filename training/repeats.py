@@ -15,8 +15,8 @@ from sklearn.linear_model import LogisticRegression
 from router.hosts.roots import Roots
 from router.index.build.builder import build_in_memory
 from router.index.library import Library
+from router.language.never_activate import silence_rule_for
 from router.language.request import Request
-from router.language.rules import silence_rule_for
 from router.scoring import recurrence
 from router.scoring.query import plain_query
 from router.scoring.recurrence import WINDOW, Task

@@ -16,8 +16,8 @@ from router.rules.book import RuleBook, read_rules
 from router.scoring.decision import Decision
 from router.scoring.explain import evidence_lines, points_line
 from router.scoring.query import Context
-from router.scoring.ruling import decide_with_rules
 from router.scoring.scorer import Scorer
+from router.scoring.under_rules import decide_with_rules
 
 
 @click.command()

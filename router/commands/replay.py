@@ -11,11 +11,11 @@ from router.errors import UserError
 from router.hosts import AGENTS, agent_named
 from router.hosts.host import Host
 from router.learning.history import History, read_history
-from router.replay.finding import Search, Source, find_conversations
 from router.replay.findings import sum_up
 from router.replay.learning import learn_from
 from router.replay.outcomes import Replayed
 from router.replay.report import as_facts, learning_line, report_lines
+from router.replay.transcript_files import Search, Source, find_conversations
 from router.replay.workers import replay_all, without_repeats
 from router.rules.book import read_rules
 from router.scoring.scorer import Scorer

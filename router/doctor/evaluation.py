@@ -16,8 +16,8 @@ from router.jobs.turns import read_message
 from router.language.request import Request
 from router.rules.book import RuleBook, read_rules
 from router.scoring.query import Context
-from router.scoring.ruling import decide_with_rules
 from router.scoring.scorer import Scorer
+from router.scoring.under_rules import decide_with_rules
 from router.system.paths import realpath
 from router.text import count, quoted
 

@@ -62,7 +62,7 @@ def _answer_skill(line: str, turn: Turn) -> Reply:
         if block.is_on(turn.host) and not turn.conversation.status.is_paused:
             note_typed_command(turn, own.name, line)
         return Reply()
-    from router.hook.calling import call_skill
+    from router.hook.skill_command import call_skill
 
     reply, name = call_skill(line, turn.host)
     if name:
@@ -156,7 +156,7 @@ def _search(phrase: str, turn: Turn) -> Reply:
 
 def _list(names: list[str], turn: Turn) -> str:
     """`pdf` shows pdf-forms too."""
-    from router.hook.calling import list_skills
+    from router.hook.skill_command import list_skills
 
     installed = turn.library.names()
     wanted: set[str] = set()

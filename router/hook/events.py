@@ -7,7 +7,7 @@ from router.hook.routing import Prompt, route
 from router.hook.warnings import Stopwatch, slowness_warning
 from router.hosts import agent_named
 from router.hosts.agent import Agent, Event
-from router.language.rules import is_host_traffic
+from router.language.never_activate import is_host_traffic
 from router.learning.stats import record
 from router.session.conversation import ConversationFile
 from router.setup import block

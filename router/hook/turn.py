@@ -56,7 +56,7 @@ class Turn:
         context = self.context(reply=last_reply)
         if not firings:
             return decide(message, context, self.scorer, self.is_attended)
-        from router.scoring.ruling import decide_under  # Only a message that sets off a rule pays for it.
+        from router.scoring.under_rules import decide_under  # Only a message that sets off a rule pays for it.
 
         return decide_under(firings, message, context, self.scorer, self.is_attended)
 

@@ -3,8 +3,8 @@
 from router.jobs.classifier import open_classifier, shipped
 from router.jobs.features import bag, text_features
 from router.jobs.kinds import JOBS, Chances
+from router.language.never_activate import length_of, silence_rule_for
 from router.language.request import Request
-from router.language.rules import length_of, silence_rule_for
 from router.language.terms import stems, words
 from router.language.wordlists import entries
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from router.hosts import agent_named
 from router.hosts.host import Host
-from router.replay.finding import Source
 from router.replay.outcomes import Outcome, Replayed, Use, Verdict
+from router.replay.transcript_files import Source
 from router.system.shell import command_line
 
 # A skill is noisy if it is named in vain in this many conversations, and for this share of a project's messages,

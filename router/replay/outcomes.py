@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from router.replay.finding import Source
+from router.replay.transcript_files import Source
 
 
 class Verdict(StrEnum):

@@ -8,19 +8,19 @@ from router.hosts.agent import Agent
 from router.index.cache import open_after_building
 from router.index.profile import Profile
 from router.jobs.turns import ONLY_AN_ANSWER, Message, is_short, read_message
+from router.language.never_activate import is_host_traffic, slash_command
 from router.language.offers import accepted_offer
 from router.language.request import Request
-from router.language.rules import is_host_traffic, slash_command
 from router.learning.history import read_history
 from router.learning.memory import Background
-from router.replay.finding import Source
 from router.replay.outcomes import Outcome, Replayed, Sample, Use, Verdict
 from router.replay.reading import Exchange, Invocation, read_exchanges
+from router.replay.transcript_files import Source
 from router.rules.book import RuleBook, read_rules
 from router.scoring.decision import Decision
 from router.scoring.query import Context
-from router.scoring.ruling import decide_under
 from router.scoring.scorer import Scorer
+from router.scoring.under_rules import decide_under
 from router.session.conversation import Conversation, checksum
 from router.session.personal import personal_scorer
 from router.text import first_word, printable

@@ -12,9 +12,9 @@ from dataclasses import replace
 from router.hosts.host import Host
 from router.index.build.workers import MOST_WORKERS, _exit_with_parent
 from router.learning.memory import Background
-from router.replay.finding import Source
 from router.replay.outcomes import Replayed
 from router.replay.routing import replay_batch
+from router.replay.transcript_files import Source
 
 BATCH = 10
 CONVERSATIONS_PER_WORKER = 20

@@ -2,8 +2,8 @@
 
 from router.index.library import Library
 from router.jobs.turns import Message, jobs_asked
+from router.language.never_activate import names_called, silence_rule_for
 from router.language.request import Request
-from router.language.rules import names_called, silence_rule_for
 from router.language.tasks import parts_of
 from router.scoring.curves import Candidate
 from router.scoring.query import Context, Query
@@ -73,7 +73,7 @@ class Decision:
 
 
 def decide(message: Message, context: Context, scorer: Scorer, attended: bool = True) -> Decision:
-    """By the scores alone. ruling.py adds the rules that people wrote."""
+    """By the scores alone. under_rules.py adds the rules that people wrote."""
     whole = scorer.rank(message, context)
     if rule := rule_against(message, scorer.library):
         return Decision(rule, whole.query, whole.candidates)

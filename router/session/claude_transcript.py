@@ -1,6 +1,6 @@
 """Claude Code's transcript, which also lists the skills that it has loaded."""
 
-from router.language.rules import is_host_traffic
+from router.language.never_activate import is_host_traffic
 from router.session.transcript import Place, Record, Transcript
 from router.storage.json_values import items, mapping, text, texts
 

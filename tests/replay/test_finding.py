@@ -6,7 +6,7 @@ import time
 
 from router.hosts import agent_named
 from router.replay import reading
-from router.replay.finding import suggestion
+from router.replay.transcript_files import suggestion
 from tests.records import called, said
 from tests.replay.past import UNLIKE, conversation, lines, messages, replay
 from tests.sandbox import ASK_CHANGELOG, ASK_SQL, CHANGELOG, SQL_TUNING, write

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from router.registry.fetch.bundle import Bundle
-from router.registry.scan import harms, hidden, python_modules, scripts
+from router.registry.scan import harms, hidden, python_imports, scripts
 from router.registry.scan.excerpts import Excerpt, allowances, excerpt_of
 from router.registry.scan.kinds import MARKUP, Kind, extension_of, kind_of
 from router.registry.scan.loaded import Layout
@@ -24,7 +24,7 @@ _SCRIPT_IN_MARKUP = [
 def scan(bundle: Bundle, own_patterns: list[str]) -> Report:
     files = bundle.files
     kinds = {path: kind_of(path, content, path in bundle.executables) for path, content in files.items()}
-    modules = python_modules.parse_all({path: files[path] for path in files if kinds[path] is Kind.PYTHON})
+    modules = python_imports.parse_all({path: files[path] for path in files if kinds[path] is Kind.PYTHON})
     shares = _shares(files, kinds)
     layout = Layout(files)
 

@@ -4,9 +4,9 @@ import ast
 import posixpath
 import sys
 
-from router.registry.scan import python_names as names
+from router.registry.scan import python_allowlist as names
 from router.registry.scan.abilities import Abilities, Ability
-from router.registry.scan.python_modules import INLINE_METADATA, Module, imported_name, local_module
+from router.registry.scan.python_imports import INLINE_METADATA, Module, imported_name, local_module
 
 _OPENERS = ("builtins.open", "io.open")
 # Inert or not according to how they are used, with what they can do otherwise.

@@ -4,7 +4,7 @@ from router.registry.scan import harms, leaks, python, shell
 from router.registry.scan.abilities import Ability, described
 from router.registry.scan.excerpts import Excerpt
 from router.registry.scan.kinds import Kind
-from router.registry.scan.python_modules import Module
+from router.registry.scan.python_imports import Module
 from router.registry.scan.report import Report
 from router.registry.scan.signs import guessed_abilities
 

@@ -4,7 +4,7 @@ import pytest
 
 from router.registry.scan.abilities import Ability
 from router.registry.scan.files import Report
-from router.registry.scan.python_modules import MOST_PARSED_BYTES
+from router.registry.scan.python_imports import MOST_PARSED_BYTES
 from tests.registry.scan.packages import advice, scanned
 
 PATH = "from pathlib import Path\n"

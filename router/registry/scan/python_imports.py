@@ -7,7 +7,7 @@ import warnings
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from router.registry.scan.python_names import INERT_DUNDERS, PURE_MODULES, exported
+from router.registry.scan.python_allowlist import INERT_DUNDERS, PURE_MODULES, exported
 
 # Of all a package's Python together. Dense code takes seconds for each megabyte.
 MOST_PARSED_BYTES = 400_000
