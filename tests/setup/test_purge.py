@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from router.system.shell import command_line
 from tests.sandbox import ASK_CHANGELOG, write
 from tests.setup.steps import refusal, run, store_everything, tree
 
@@ -73,7 +74,7 @@ def test_another_project_keeps_the_data_until_it_is_gone(here, monkeypatch, host
 
     said = refusal("init", "--project", "--uninstall", "--purge")
 
-    assert f"cd '{other}' && sm init --host {host} --project --uninstall" in said
+    assert f"{command_line(['cd', str(other)])} && sm init --host {host} --project --uninstall" in said
     assert tree(here.home) == before
     shutil.rmtree(other)
     run("init", "--project", "--uninstall", "--purge")
