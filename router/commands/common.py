@@ -110,8 +110,9 @@ def trusted_listing(host: Host) -> Listing:
 
 def current_scorer(host: Host, warns: bool = True) -> Scorer:
     """For the skills that a new conversation would have, with the index built first if need be."""
-    for folder in recover_interrupted():
-        warn(f"recovered {folder} from an update that was interrupted")
+    if warns:  # sm doctor reports all this itself.
+        for folder in recover_interrupted():
+            warn(f"recovered {folder} from an update that was interrupted")
     history = read_history()
     scorer = personal_scorer(host, open_after_building(host, _progress), history, Conversation())
     if warns:

@@ -77,7 +77,8 @@ def compare(candidates: list[Candidate]) -> list[Candidate]:
     for candidate in candidates:
         if intent := candidate.evidence["intent"]:
             # A vague request means what the work at hand is about, if it shares a word with that.
-            intent |= {name: candidate.evidence["domain"].get(name, 0) for name in _CONTEXT_LEADS}
+            around = candidate.evidence["domain"] if candidate.match.stems else {}
+            intent |= {name: around.get(name, 0) for name in _CONTEXT_LEADS}
         candidate.evidence["job"] = job_evidence(candidate.match, candidate.evidence)
     return [candidate for candidate in candidates if any(candidate.evidence.values())]
 

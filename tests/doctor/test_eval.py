@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from router.commands.common import current_library
+from router.commands.common import current_scorer
 from router.doctor.eval_files import read_cases
 from router.doctor.evaluation import run_cases
 from router.errors import UserError
@@ -72,16 +72,16 @@ def box(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def library(box):
+def scorer(box):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(box.home))
         patch.setenv("SM_HOME", str(box.data))
-        return current_library(Roots([str(box.config / "skills")]))
+        return current_scorer(Roots([str(box.config / "skills")]))
 
 
-def run_in_process(box, library, content):
+def run_in_process(box, scorer, content):
     cases = read_cases(write(box.project / "cases", content).read_bytes(), "cases")
-    return run_cases(cases, "", Roots([str(box.config / "skills")]), library)
+    return run_cases(cases, "", Roots([str(box.config / "skills")]), scorer)
 
 
 def evaluate(box, content, *options, status=0):
@@ -89,8 +89,8 @@ def evaluate(box, content, *options, status=0):
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
-def test_a_file_gives_the_same_cases_however_it_was_saved(box, library, form):
-    results = run_in_process(box, library, SAVED_AS[form])
+def test_a_file_gives_the_same_cases_however_it_was_saved(box, scorer, form):
+    results = run_in_process(box, scorer, SAVED_AS[form])
 
     assert [(result.message, result.skill, result.fired, result.passed) for result in results] == [
         (message, skill, skill, True) for message, skill in CASES
@@ -98,9 +98,9 @@ def test_a_file_gives_the_same_cases_however_it_was_saved(box, library, form):
 
 
 @pytest.mark.parametrize("cause", REFUSED)
-def test_a_file_that_cannot_be_read_is_refused_with_the_cause(box, library, cause):
+def test_a_file_that_cannot_be_read_is_refused_with_the_cause(box, scorer, cause):
     with pytest.raises(UserError, match=f"^cases.*{re.escape(cause)}"):
-        run_in_process(box, library, REFUSED[cause])
+        run_in_process(box, scorer, REFUSED[cause])
 
 
 def test_the_totals_and_a_refusal_on_the_command_line(box):
@@ -123,7 +123,7 @@ def test_skill_creators_evals_are_tasks_for_the_skill_that_they_name(box, indent
     assert "0 of 2 cases passed" in evaluate(box, content, "--skill", "sql-tuning", status=1).stdout
 
 
-def test_a_case_may_accept_any_of_several_answers(box, library):
+def test_a_case_may_accept_any_of_several_answers(box, scorer):
     either = ["changelog", "sql-tuning"]
     verdicts = [
         ({"message": ASK_SQL, "skill": either}, True),
@@ -135,7 +135,7 @@ def test_a_case_may_accept_any_of_several_answers(box, library):
         ({"message": ASK_SQL, "skill": []}, False),
     ]
 
-    results = run_in_process(box, library, [case for case, _ in verdicts])
+    results = run_in_process(box, scorer, [case for case, _ in verdicts])
     table = evaluate(box, f"message,skill\n{ASK_SQL},changelog | sql-tuning\nthanks,{'|'.join(either)}\n", status=1)
 
     assert [result.passed for result in results] == [passed for _, passed in verdicts]

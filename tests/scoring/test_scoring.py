@@ -16,7 +16,7 @@ from router.jobs.turns import read_message
 from router.language.request import Request
 from router.scoring.curves import FITTED
 from router.scoring.query import Context
-from tests.sandbox import ASK_CHANGELOG, CHANGELOG, write
+from tests.sandbox import ASK_CHANGELOG, ASK_SQL, CHANGELOG, SQL_TUNING, write
 
 EXAMPLES = Path(__file__).parents[2] / "examples/skills"
 MESSAGES = [
@@ -151,3 +151,12 @@ def test_a_weight_for_a_feature_that_is_not_measured_is_an_error(examples, monke
 
     with pytest.raises(LookupError, match="renamed_feature"):
         current_scorer(Claude(str(examples.project))).rank(read_message(Request(MESSAGES[0])), Context())
+
+
+def test_an_earlier_topic_does_not_fire_a_skill_that_shares_no_word_with_the_message(box):
+    box.skill("sql-tuning", SQL_TUNING)
+    messages = [ASK_CHANGELOG, "merge the two guest lists for the wedding", "commit to a reading habit this year"]
+
+    answers = box.batch(*({"message": message, "recent_messages": [ASK_SQL]} for message in messages))
+
+    assert [answer["skill"] for answer in answers] == [None] * 3
