@@ -8,26 +8,20 @@ from collections.abc import Callable, Iterator
 
 import click
 
-from router.catalog.catalogue import Listing
-from router.catalog.entry import shown_name
-from router.catalog.names import name_on_disk
 from router.hosts import AGENTS, NAMES, agent_named, host_named
 from router.hosts.host import Host
 from router.hosts.roots import Roots
-from router.hosts.trust import trusted_part
 from router.index.cache import open_after_building
 from router.index.library import Library
 from router.index.profile import Profile
 from router.learning.history import read_history
-from router.registry.find.row_index import RowIndex, copies
-from router.registry.find.row_indexing import current_row_index
 from router.registry.install.recovery import recover_interrupted
 from router.scoring.scorer import Scorer
 from router.session.conversation import Conversation
 from router.session.personal import personal_scorer, problems_of
 from router.setup.hook_file import is_set_up
 from router.setup.hosts import setup_of
-from router.text import count, printable
+from router.text import printable
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 index_option = click.option(
@@ -97,24 +91,13 @@ def report(as_json: bool, facts: object, lines: list[str]) -> None:
     print(json.dumps(facts) if as_json else printable("\n".join(lines)), flush=True)
 
 
-def trusted_listing(host: Host) -> Listing:
-    """The catalogue as far as it may be opened for a model."""
-
-    trusted, held_back = trusted_part(host)
-    if held_back:
-        names = [shown_name(name_on_disk(path)) for path in held_back]
-        shown = ", ".join(names[:5]) + (", ..." if len(names) > 5 else "")
-        warn(f"held back {count(len(names), 'project skill')} ({shown}): {host.root} is not trusted. See sm trust.")
-    return Listing(trusted, held_back=held_back)
-
-
 def current_scorer(host: Host, warns: bool = True) -> Scorer:
     """For the skills that a new conversation would have, with the index built first if need be."""
     if warns:  # sm doctor reports all this itself.
         for folder in recover_interrupted():
             warn(f"recovered {folder} from an update that was interrupted")
     history = read_history()
-    scorer = personal_scorer(host, open_after_building(host, _progress), history, Conversation())
+    scorer = personal_scorer(host, open_after_building(host, show_progress), history, Conversation())
     if warns:
         for problem in problems_of(scorer, history):
             warn(problem)
@@ -125,12 +108,7 @@ def current_library(host: Host, warns: bool = True) -> Library:
     return current_scorer(host, warns).library
 
 
-def current_rows(index_file: str | None, installed: Library) -> RowIndex:
-    """The registry rows on this machine, indexed first if need be."""
-    return current_row_index(copies(index_file or ""), installed, _progress)
-
-
-def _progress(profiles: Iterator[Profile], total: int) -> Iterator[Profile]:
+def show_progress(profiles: Iterator[Profile], total: int) -> Iterator[Profile]:
     hidden = total < 200 or not sys.stderr.isatty()
     with click.progressbar(profiles, total, label="Indexing skills", file=sys.stderr, hidden=hidden) as bar:
         yield from bar

@@ -5,7 +5,8 @@ import sys
 
 import click
 
-from router.commands.common import current_rows, current_scorer, host_option, index_option, json_option, report
+from router.commands.common import current_scorer, host_option, index_option, json_option, report
+from router.commands.common_rows import current_rows
 from router.hosts.host import Host
 from router.registry import journal
 from router.registry.find.freshness import sync_if_old

@@ -8,7 +8,8 @@ from functools import partial
 
 import click
 
-from router.commands.common import current_rows, current_scorer, json_option, report
+from router.commands.common import current_scorer, json_option, report
+from router.commands.common_rows import current_rows
 from router.commands.sync import synced
 from router.doctor.host_settings import obstacles
 from router.doctor.new_skills import review_newcomers

@@ -6,15 +6,8 @@ from dataclasses import dataclass, field, replace
 
 import click
 
-from router.commands.common import (
-    current_library,
-    current_rows,
-    current_scorer,
-    host_option,
-    index_option,
-    json_option,
-    report,
-)
+from router.commands.common import current_library, current_scorer, host_option, index_option, json_option, report
+from router.commands.common_rows import current_rows
 from router.commands.consent import (
     Flags,
     Outcome,

@@ -7,7 +7,8 @@ import click
 
 from router.catalog.catalogue import Listing
 from router.catalog.report import listing_lines
-from router.commands.common import host_options, json_option, report, trusted_listing, warn
+from router.commands.common import host_options, json_option, report, warn
+from router.commands.common_listing import trusted_listing
 from router.hosts.host import Host
 from router.hosts.trust import Trust
 

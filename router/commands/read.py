@@ -6,7 +6,8 @@ from dataclasses import asdict
 import click
 
 from router.catalog.catalogue import SkillInfo
-from router.commands.common import host_options, json_option, report, skill_names, trusted_listing
+from router.commands.common import host_options, json_option, report, skill_names
+from router.commands.common_listing import trusted_listing
 from router.hosts.host import Host
 
 

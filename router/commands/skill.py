@@ -2,7 +2,8 @@
 
 import click
 
-from router.commands.common import host_options, json_option, skill_names, trusted_listing
+from router.commands.common import host_options, json_option, skill_names
+from router.commands.common_listing import trusted_listing
 from router.commands.read import print_text
 from router.hosts.host import Host
 

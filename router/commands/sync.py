@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from router.commands.common import current_library, current_rows, host_option, json_option, report
+from router.commands.common import current_library, host_option, json_option, report
+from router.commands.common_rows import current_rows
 from router.errors import UserError
 from router.hosts.host import Host
 from router.registry.addresses import read_addresses

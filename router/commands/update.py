@@ -5,15 +5,8 @@ from dataclasses import replace
 
 import click
 
-from router.commands.common import (
-    current_library,
-    current_rows,
-    host_option,
-    json_option,
-    report,
-    skill_names,
-    warn,
-)
+from router.commands.common import current_library, host_option, json_option, report, skill_names, warn
+from router.commands.common_rows import current_rows
 from router.commands.consent import (
     Flags,
     Outcome,

@@ -16,7 +16,7 @@ from router.system.spawn import start_builder
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from router.catalog.source import Source
-    from router.index.build.builder import Progress
+    from router.index.build.progress import Progress
 
 # This many changed files are read on the spot, so that they route on the very next message.
 MOST_READ_ON_THE_SPOT = 20

@@ -8,7 +8,7 @@ from router.language.terms import key_of
 from router.storage.cache import Memo
 from router.storage.tables import Postings, Tables, open_tables
 
-MOST_OPEN_PROFILES = 1_000
+MOST_OPEN_PROFILES = 500
 
 
 def rare_pair_holders(library_size: int) -> int:

@@ -15,7 +15,7 @@ DICTIONARY = joinpath(os.path.dirname(__file__), "dictionary.txt")
 PROPER = 0.5
 # A search goes by halves down to a block of this many bytes, and then straight through it.
 BLOCK, LONGEST_LINE = 2_048, 200
-MOST_REMEMBERED = 16_000
+MOST_REMEMBERED = 8_000
 
 
 class Frequency:

@@ -12,7 +12,7 @@ from router.storage.cache import Memo
 
 # Two counts of a term's holders, and the strongest holders' ids and weights.
 Postings = tuple[int, int, memoryview | list[int], memoryview | list[int]]
-MOST_REMEMBERED = 4_000
+MOST_REMEMBERED = 3_000
 _NOTHING = memoryview(b"")
 
 

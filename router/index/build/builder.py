@@ -4,13 +4,12 @@ import gc
 import os
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
 
 from router.catalog.entry import stamp
 from router.catalog.source import Source
 from router.hosts.host import Host
+from router.index.build.progress import Progress
 from router.index.library import Library, load_library, open_library
-from router.index.profile import Profile
 from router.index.survey import Survey, survey
 from router.index.view import View, all_views, read_view, view_key
 from router.learning.memory import expire_backgrounds
@@ -27,9 +26,6 @@ LARGE_FILE, MOST_LARGE_FILES = 1_500_000, 6
 MOST_REPEATED = 100
 MOST_ROUNDS = 3
 LONGEST_WAIT_SECONDS = 120
-
-# Is given the profiles as they come and their number, and passes them on.
-Progress = Callable[[Iterator[Profile], int], Iterable[Profile]]
 
 
 def builder_lock(wait: bool) -> Locked:

@@ -1,11 +1,11 @@
 """Writes the files that a survey calls for, parsing only the skills that no earlier index holds."""
 
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from router.catalog.entry import Entry
 from router.index.build.fitting import index_sections
 from router.index.build.lexicon import write_lexicon
+from router.index.build.progress import Progress
 from router.index.build.tables import write_tables
 from router.index.build.workers import read_profiles
 from router.index.profile import Profile
@@ -19,7 +19,7 @@ from router.storage.tables import open_tables
 class _Profiler:
     earlier: Index
     lexicon_file: str
-    progress: Callable[[Iterator[Profile], int], Iterable[Profile]] | None
+    progress: Progress | None
     uses_workers: bool
 
     def profiles(self, entries: list[Entry]) -> list[Profile]:
@@ -35,7 +35,7 @@ def write_index(
     surveyed: Survey,
     shared: Survey | None,
     folder: str,
-    progress: Callable[[Iterator[Profile], int], Iterable[Profile]] | None = None,
+    progress: Progress | None = None,
     uses_workers: bool = False,
 ) -> None:
     """Names the files in the survey's view. `shared` is what goes in a layer for other projects to use too."""

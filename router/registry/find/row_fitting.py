@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from router.catalog.entry import UNTAUGHT, Entry
 from router.index.build import fitting
-from router.index.build.builder import Progress
 from router.index.build.draft import Draft
 from router.index.build.external_sort import ExternalSort
+from router.index.build.progress import Progress
 from router.index.build.tables import LONGEST_SPELLED, correctable, keys_near, list_sections
 from router.index.build.workers import described_profiles
 from router.index.profile import Profile

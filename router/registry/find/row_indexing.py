@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from router.catalog.entry import stamp
-from router.index.build.builder import Progress
+from router.index.build.progress import Progress
 from router.index.library import Library
 from router.registry.find.row_index import RowIndex, open_row_index, row_index_path
 from router.storage.cache import cached_files, discard
