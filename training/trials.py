@@ -28,7 +28,7 @@ from router.scoring.gate import OPEN_GATE
 from router.scoring.match import Evidence
 from router.scoring.message import phrasing_score
 from router.scoring.query import Context
-from router.scoring.scorer import Scorer
+from router.scoring.scorer import Ranking, Scorer
 from training.folds import FOLDS, Folds
 from training.suites import Row, read_job_turns, read_skills, read_suites
 
@@ -50,10 +50,17 @@ class Group:
 class Trial:
     group: Group
     case: Row
-    candidates: list[Candidate]
-    of_message: Evidence
+    scored: Ranking
     silenced: bool
     words: list[str]
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        return self.scored.candidates
+
+    @property
+    def of_message(self) -> Evidence:
+        return self.scored.of_message
 
     def phrasing(self, weights: dict[str, float]) -> float:
         return phrasing_score(self.words[:100], weights)
@@ -103,12 +110,12 @@ def trial_of(group: Group, case: Row, scorer: Scorer) -> Trial:
     context = Context(case.get("recent_files"), case.get("recent_messages"))
     ranking = scorer.rank(turns.Message(request, message.jobs), context)
     is_silenced = bool(rule_against(message, scorer.library))
-    return Trial(group, case, ranking.candidates, ranking.of_message, is_silenced, request.words)
+    return Trial(group, case, ranking, is_silenced, request.words)
 
 
 def add_to_background(trial: Trial, scorer: Scorer) -> None:
     if trial.candidates and not trial.silenced:
-        scorer.add_to_background(trial.candidates[0].match.query, trial.candidates)
+        scorer.add_to_background(trial.scored)
 
 
 def _settings(

@@ -22,7 +22,7 @@ def force_match(description: str, turn: Turn) -> Reply:
     ranking = [candidate for candidate in scored.candidates if candidate.answers_the_message]
 
     def remember(reason: Reason) -> None:
-        turn.remember(Decision(reason, scored.query, ranking), said=description)
+        turn.remember(Decision(reason, scored, ranking), said=description)
 
     if scored.barred and (not ranking or ranking[0].score < HINT):
         barrier = turn.scorer.gate.barrier(scored.barred)
@@ -45,7 +45,7 @@ def force_match(description: str, turn: Turn) -> Reply:
         remember(Reason("forced_manual_only", skill=best.name))
         return _leave_to_the_user(best.profile, table, turn)
 
-    decision = Decision(Reason("forced", skill=best.name), scored.query, ranking)
+    decision = Decision(Reason("forced", skill=best.name), scored, ranking)
     decision.picks = [best]
     decision.is_forced = True
     turn.remember(decision, said=description)

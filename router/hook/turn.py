@@ -88,5 +88,5 @@ class Turn:
         # There are no terms where learning is off. A clear pick is a request, whatever the job model makes of it.
         if not self.conversation.last.pending_terms or decision.action == "use":
             return
-        if self.scorer.add_to_background(decision.query, decision.ranking):
+        if self.scorer.add_to_background(decision.scored):
             self.prompt.later_writes.append(self.scorer.memory.save_background)

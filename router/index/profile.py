@@ -1,7 +1,7 @@
 """What the scorer knows of one skill. It does not depend on the rest of the library."""
 
 import marshal
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 
 from router.catalog.entry import Entry, bare_name
 from router.jobs.kinds import Chances
@@ -37,15 +37,24 @@ class Profile:
         self.problem: str = parts["problem"]
         self.traits: tuple[str, ...] = parts["traits"]
         self._phrases: bytes | list[Phrase] = parts["phrases"]
+        # All that scoring needs of the phrases, without unpacking them.
+        self.phrase_kinds: list[str] = parts["phrase_kinds"]
+        self.phrase_rarities = memoryview(parts["phrase_rarities"]).cast("d")
+        self._phrased_keys = memoryview(parts["phrased_keys"]).cast("I")  # Sorted, once for each phrase.
+        self._phrase_numbers = memoryview(parts["phrase_numbers"]).cast("I")
+        self.name_stems: dict[str, float] = parts["name_stems"]  # Each with how far it names a product.
         self.concepts: dict[int, float] = parts["concepts"]  # The lexicon's concepts that it is about.
         self.jobs: Chances = parts["jobs"]
-        self.scope: Chances = parts["scope"]
+        scope: Chances = parts["scope"]
+        self.scope = scope
+        # How much of its jobs it suits, from 0 to 1.
+        self.breadth = scope["general"] + STACK_SHARE * scope["stack"] + NARROW_SHARE * scope["narrow"]
         self.taught: float = parts["taught"]  # From 0, untaught, to 1 with a full set of examples.
         self.wording: str = parts["wording"]  # The words that a typo may stand for.
         self.near_misses: list[Phrase] = parts.get("near_misses", [])  # Messages that it was taught to leave.
         self._description_stems: str | frozenset[str] = parts["description_stems"]
 
-    # These two are unpacked on first use: a builder holds every profile and needs neither.
+    # These two are unpacked on first use, which for most profiles never comes.
     @property
     def phrases(self) -> list[Phrase]:
         found: list[Phrase] = marshal.loads(self._phrases) if isinstance(self._phrases, bytes) else self._phrases
@@ -64,14 +73,9 @@ class Profile:
         at = bisect_left(self.keys, key)
         return at if at < len(self.weights) and self.keys[at] == key else -1
 
-    @property
-    def name_stems(self) -> tuple[str, ...]:
-        return next((phrase[2] for phrase in self.phrases if phrase[0] == "name"), ())
-
-    @property
-    def breadth(self) -> float:
-        """How much of its jobs it suits, from 0 to 1."""
-        return self.scope["general"] + STACK_SHARE * self.scope["stack"] + NARROW_SHARE * self.scope["narrow"]
+    def phrases_holding(self, key: int) -> memoryview:
+        """Their numbers."""
+        return self._phrase_numbers[bisect_left(self._phrased_keys, key) : bisect_right(self._phrased_keys, key)]
 
     def spellings(self) -> list[str]:
         """The ways a person may write this skill's name."""

@@ -4,11 +4,14 @@ import marshal
 
 from router.catalog.entry import Entry, Row
 from router.index.profile import Profile
+from router.language.frequency import blend, frequency
 from router.language.terms import key_of
 from router.storage.cache import Memo
 from router.storage.tables import Postings, Tables, open_tables
 
-MOST_OPEN_PROFILES = 500
+MOST_OPEN_PROFILES, MOST_REMEMBERED = 500, 3_000
+# The background table counts as this many skills beside the library's own.
+BACKGROUND_SKILLS = 30
 
 
 def rare_pair_holders(library_size: int) -> int:
@@ -26,6 +29,8 @@ class Index:
         self._first_size = self._first.count("entries")
         self.size = sum([layer.count("entries") for layer in self.layers])
         self._profiles: dict[int, Profile] = Memo(self._read_profile, MOST_OPEN_PROFILES)
+        # Each stem's key, its holders, and its rarity in this library.
+        self.stems: dict[str, tuple[int, Postings, float]] = Memo(self._look_up, MOST_REMEMBERED)
 
     def skills_holding(self, key: int) -> Postings:
         """The counts are of all holders, and of those that have the term in their name or description."""
@@ -50,6 +55,13 @@ class Index:
     def problems(self) -> list[str]:
         """A line for each skill file that could not be read as it was meant."""
         return [problem for layer in self.layers for problem in layer.texts("problems")]
+
+    def _look_up(self, stem: str) -> tuple[int, Postings, float]:
+        key, known, skills = key_of(stem), frequency(stem), self.size + BACKGROUND_SKILLS
+        holders = self.skills_holding(key)
+        skill_share = (holders[0] + BACKGROUND_SKILLS * known.skill_share + 0.3) / skills
+        headline_share = (holders[1] + BACKGROUND_SKILLS * known.headline_share + 0.3) / skills
+        return key, holders, blend(skill_share, headline_share, known.english_rarity)
 
     def _postings(self, name: str, key: int) -> Postings:
         first = self._first.postings(name, key)

@@ -9,6 +9,9 @@ from router.language.terms import key_of
 from router.storage.tables import Tables, open_tables
 from router.system.paths import joinpath
 
+# Makes a signed byte unsigned, since plain bytes are much the quickest to add up.
+_PLUS_128 = bytes([*range(128, 256), *range(128)])
+
 
 class Classifier:
     """Each feature has a row of one-byte weights, one for each label, with its TF-IDF weight multiplied in."""
@@ -28,10 +31,11 @@ class Classifier:
             if keys[at] == key:
                 found.append(at)
         width = len(self.labels)
-        rows = memoryview(b"".join([weights[at * width : (at + 1) * width] for at in found])).cast("b")
+        rows = b"".join([weights[at * width : (at + 1) * width] for at in found]).translate(_PLUS_128)
+        added = 128 * len(found)
         scale = self._tables.array("step")[0] / (sqrt(sum([squares[at] for at in found])) or 1)
         return {
-            label: 1 / (1 + exp(-biases[column] - scale * sum(rows[column::width])))
+            label: 1 / (1 + exp(-biases[column] - scale * (sum(rows[column::width]) - added)))
             for column, label in enumerate(self.labels)
         }
 

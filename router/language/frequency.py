@@ -1,6 +1,5 @@
 """How common a stem is in public skills and in English, so that rarity means something in a library of 3."""
 
-import mmap
 import os
 from bisect import bisect_left
 from math import log
@@ -14,7 +13,7 @@ DICTIONARY = joinpath(os.path.dirname(__file__), "dictionary.txt")
 # A word that skills capitalise this often names a product or a format.
 PROPER = 0.5
 # A search goes by halves down to a block of this many bytes, and then straight through it.
-BLOCK, LONGEST_LINE = 2_048, 200
+BLOCK, LONGEST_LINE = 1_024, 200
 MOST_REMEMBERED = 8_000
 
 
@@ -36,32 +35,36 @@ def blend(skill_share: float, headline_share: float, english_rarity: float) -> f
     return 0.7 - 0.45 * log(skill_share) - 0.2 * log(headline_share) + 1.6 * english_rarity
 
 
-def _columns(table: mmap.mmap, stem: str, ending: bytes) -> list[bytes]:
-    """The stem's line of a sorted file, or nothing. Parsing the file would take longer than the whole hook."""
+class _SortedFile:
+    """Searched where it lies: parsing it would take longer than the whole hook."""
 
-    def line_at(start: int) -> bytes:
-        return table[start : table.find(b"\n", start)]
+    def __init__(self, path: str) -> None:
+        self._text = map_file(path)
+        self._blocks = range(len(self._text) // BLOCK)
+        self._first_lines: dict[int, bytes] = Memo(self._first_line, len(self._blocks))
+        self.line_end = b"\r\n" if self._text[-2:] == b"\r\n" else b"\n"  # Git may have checked it out either way.
 
-    def first_line_of(block: int) -> bytes:
-        return line_at(table.find(b"\n", block * BLOCK) + 1)
+    def columns(self, stem: str, ending: bytes) -> list[bytes]:
+        """The stem's line, or nothing."""
+        wanted = stem.encode()
+        block = bisect_left(self._blocks, wanted, key=self._first_lines.__getitem__)
+        start, end = max(0, block - 1) * BLOCK, (block + 1) * BLOCK + LONGEST_LINE
+        found = self._text.find(b"\n" + wanted + ending, start, end)
+        return self._line_after(found).split(b"\t") if found >= 0 else []
 
-    wanted = stem.encode()
-    block = bisect_left(range(len(table) // BLOCK), wanted, key=first_line_of)
-    start, end = max(0, block - 1) * BLOCK, (block + 1) * BLOCK + LONGEST_LINE
-    found = table.find(b"\n" + wanted + ending, start, end)
-    return line_at(found + 1).split(b"\t") if found >= 0 else []
+    def _first_line(self, block: int) -> bytes:
+        return self._line_after(self._text.find(b"\n", block * BLOCK))
+
+    def _line_after(self, line_break: int) -> bytes:
+        return self._text[line_break + 1 : self._text.find(b"\n", line_break + 1)]
 
 
-_TABLE = map_file(PATH)
+_FILES: dict[str, _SortedFile] = Memo(_SortedFile, 2)
 _FREQUENCIES: dict[str, Frequency] = Memo(
-    lambda stem: Frequency(_columns(_TABLE, stem, b"\t")[1:]), MOST_REMEMBERED
+    lambda stem: Frequency(_FILES[PATH].columns(stem, b"\t")[1:]), MOST_REMEMBERED
 )
 frequency = _FREQUENCIES.__getitem__
 
 
 def is_real_word(stem: str) -> bool:
-    if frequency(stem).is_known:
-        return True
-    dictionary = map_file(DICTIONARY)
-    line_end = b"\r\n" if dictionary[-2:] == b"\r\n" else b"\n"  # Git may have checked it out either way.
-    return bool(_columns(dictionary, stem, line_end))
+    return frequency(stem).is_known or bool(_FILES[DICTIONARY].columns(stem, _FILES[DICTIONARY].line_end))

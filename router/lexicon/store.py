@@ -4,10 +4,11 @@ from math import hypot, log
 
 from router.language.terms import key_of
 from router.storage.cache import Memo
-from router.storage.tables import MOST_REMEMBERED, Tables, open_tables
+from router.storage.tables import Tables, open_tables
 
 PAIR_WEIGHT = 0.7
 MOST_LINKS = 12
+MOST_REMEMBERED = 3_000
 # The cosine from which a skill is clearly about a concept, and the one below which it is not at all.
 CLEARLY, BARELY = 0.2, 0.05
 

@@ -132,7 +132,7 @@ class _Replayer:
     def _take_decision(self, decision: Decision, exchange: Exchange, outcome: Outcome) -> None:
         is_background = decision.query.texts and decision.action != "use" and not outcome.is_command
         if is_background and self._scorer.library.view.learns:
-            self._scorer.add_to_background(decision.query, decision.ranking)
+            self._scorer.add_to_background(decision.scored)
         outcome.score = decision.score
         outcome.reason = decision.reason.code
         outcome.rules = {name: str(rule) for name, rule in decision.rules.items()}

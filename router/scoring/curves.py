@@ -43,9 +43,8 @@ class Candidate:
             "intent": intent_evidence(match),
             "domain": domain_evidence(match),
         }
-        breadth = match.profile.breadth
         # What any of the curves may weigh.
-        self.common = {"breadth": breadth, "broad_fit": match.job_fit * breadth, **background_evidence(match)}
+        self.common = {"breadth": match.profile.breadth, "broad_fit": match.broad_fit, **background_evidence(match)}
         if match.is_confirmed or _is_taught_example(match):
             for part in ("trigger", "intent"):
                 if self.evidence[part]:

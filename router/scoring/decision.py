@@ -5,10 +5,12 @@ from router.jobs.turns import Message, jobs_asked
 from router.language.never_activate import names_called, silence_rule_for
 from router.language.request import Request
 from router.language.tasks import parts_of
+from router.language.terms import stems, words
 from router.scoring.curves import Candidate
-from router.scoring.query import Context, Query
+from router.scoring.match import mass
+from router.scoring.query import Context
 from router.scoring.reasons import Reason
-from router.scoring.scorer import NAMED, USE, Scorer, caution_against, outcome_of
+from router.scoring.scorer import NAMED, USE, Ranking, Scorer, caution_against, outcome_of
 
 # A skill this near the best, with at least this score, is left for the model to choose instead.
 RIVAL_GAP, RIVAL = 2, 3.5
@@ -18,15 +20,18 @@ PART_FINALISTS = 3
 SOME_TASK = 3
 # Every part of a message is one more chance to be wrong, so a part that fires alone needs more.
 LONE_PART = 7
+# A part is a pick's own task, and is not scored again, if that skill's name and description hold this much of it.
+COVERED = 0.5
 # From here, an installed skill is too likely to be the right one for another to be offered.
 NEAR_MISS = 4
 LEADERS = 5
 
 
 class Decision:
-    def __init__(self, reason: Reason, query: Query, ranking: list[Candidate]) -> None:
+    def __init__(self, reason: Reason, scored: Ranking, ranking: list[Candidate]) -> None:
         self.reason = reason
-        self.query = query
+        self.scored = scored  # The message as a whole.
+        self.query = scored.query
         self.ranking = ranking
         self.picks: list[Candidate] = []  # One for each task. The first leads the ranking.
         self.rivals: list[Candidate] = []  # Of the first pick.
@@ -76,16 +81,16 @@ def decide(message: Message, context: Context, scorer: Scorer, attended: bool = 
     """By the scores alone. under_rules.py adds the rules that people wrote."""
     whole = scorer.rank(message, context)
     if rule := rule_against(message, scorer.library):
-        return Decision(rule, whole.query, whole.candidates)
+        return Decision(rule, whole, whole.candidates)
 
-    picks = _picks(message.request, context, scorer, whole.candidates, attended)
+    picks = _picks(message.request, context, scorer, whole, attended)
     names = [pick.name for pick in picks]
     ranking = picks + [candidate for candidate in whole.candidates if candidate.name not in names]
     if ranking:
         reason = Reason(outcome_of(ranking[0], attended), skill=ranking[0].name, score=ranking[0].score)
     else:
         reason = Reason("no_candidate" if scorer.library.is_complete else "building")
-    decision = Decision(reason, whole.query, ranking)
+    decision = Decision(reason, whole, ranking)
     if whole.barred and not picks and reason.code != "building":
         barrier = scorer.gate.barrier(whole.barred)
         decision.reason = Reason("best_is_barred", skill=whole.barred.name, barrier=barrier, rest=reason)
@@ -106,16 +111,18 @@ def rule_against(message: Message, library: Library) -> Reason | None:
     return Reason("names_a_skill", skill=named.name) if named else None
 
 
-def _picks(
-    request: Request, context: Context, scorer: Scorer, ranking: list[Candidate], attended: bool
-) -> list[Candidate]:
+def _picks(request: Request, context: Context, scorer: Scorer, whole: Ranking, attended: bool) -> list[Candidate]:
     """The skill for the whole message, then one for each task in it that none so far would serve."""
+    ranking = whole.candidates
     if not ranking or ranking[0].score < SOME_TASK:
         return []
     picks = ranking[:1] if outcome_of(ranking[0], attended) in NAMED else []
-    for part in map(Request, parts_of(request)):
+    for text in parts_of(request):
         if len(picks) == MOST_NAMED:
             break
+        if picks and _covers(picks[0], text):
+            continue
+        part = Request(text)
         if silence_rule_for(part):
             continue
         own = scorer.rank(Message(part, jobs_asked(part, context.reply)), context, PART_FINALISTS).candidates
@@ -124,6 +131,12 @@ def _picks(
     if len(picks) == 1 and picks[0] not in ranking and picks[0].score < LONE_PART:
         return []
     return picks
+
+
+def _covers(pick: Candidate, part: str) -> bool:
+    said = set(stems(words(part)))
+    weight = sum([term.weight for term in pick.match.query.stems if term.text in said])
+    return mass([hit for hit in pick.match.headline if hit[0].text in said]) > COVERED * weight
 
 
 def _serves(pick: Candidate, ranking: list[Candidate]) -> bool:

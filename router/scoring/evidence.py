@@ -9,13 +9,14 @@ Background: how well the skill matches this project's messages anyway.
 
 from math import log, log1p, sqrt
 
-from router.index.profile import LEARNT, TAUGHT, Phrase
+from router.index.profile import LEARNT, TAUGHT
 from router.language.frequency import frequency
 from router.scoring.match import Evidence, Hit, Match, dot, mass
+from router.scoring.query import Term
 
 # Summed rarity from which a phrase of several words is distinctive: two ordinary subject words.
 DISTINCTIVE = 7.0
-LEXICON_IN_INTENT = 0.45
+WHOLE = 0.999
 LEXICON_IN_DOMAIN = 0.7
 # Below this chance of a shared job there is no evidence.
 FAINT_JOB = 0.004
@@ -25,24 +26,29 @@ _CONTEXT = ("recent_files", "recent_topic", "recent_files_lead", "recent_topic_l
 # A mean cosine that any skill has with a project's messages, by chance.
 CHANCE_COSINE = 0.003
 
+# A phrase's strength, the share of it that is there, its kind, its number among the skill's, and the terms found.
+Found = tuple[float, float, str, int, list[Term]]
 
-def found_phrases(match: Match) -> list[tuple[float, float, Phrase]]:
-    """(strength, share of the phrase that is there, phrase), strongest first."""
-    asked = {term.text: (term.weight, frequency(term.text).rarity) for term, _, _ in match.stems}
-    texts = asked.keys()
+
+def found_phrases(match: Match) -> list[Found]:
+    """Strongest first."""
+    profile = match.profile
+    terms_in: dict[int, list[Term]] = {}
+    for term, _, _ in match.stems:
+        for number in profile.phrases_holding(term.key):
+            terms_in.setdefault(number, []).append(term)
     found = []
-    for phrase in match.profile.phrases:
-        if not texts.isdisjoint(phrase[2]):
-            weight = rarity = 0.0
-            for stem in phrase[2]:
-                if stem in asked:
-                    weight += asked[stem][0]
-                    rarity += asked[stem][1]
-            found.append((weight * rarity / phrase[3], rarity / phrase[3], phrase))
+    for number, terms in terms_in.items():
+        weight = rarity = 0.0
+        for term in terms:
+            weight += term.weight
+            rarity += frequency(term.text).rarity
+        share = rarity / profile.phrase_rarities[number]
+        found.append((weight * share, share, profile.phrase_kinds[number], number, terms))
     if learnt := [hit for hit in match.stems if hit[2] & LEARNT]:
         # Earlier requests are not kept as phrases, so this one is graded by how much of it was learnt.
-        share, stems = mass(learnt) / match.query.mass, tuple(term.text for term, _, _ in learnt)
-        found.append((mass(learnt) * share, share, ("learnt", "", stems, mass(learnt))))
+        share = mass(learnt) / match.query.mass
+        found.append((mass(learnt) * share, share, "learnt", -1, [term for term, _, _ in learnt]))
     return sorted(found, reverse=True)
 
 
@@ -52,14 +58,14 @@ def trigger_evidence(match: Match) -> Evidence:
         return {}
     query = match.query
     concepts = match.through_lexicon(query.concepts)
-    whole = [(strength, phrase) for strength, share, phrase in found if share > 0.999 and len(phrase[2]) > 1]
-    phrased = {stem for _, _, phrase in found for stem in phrase[2]}
-    pairs = [hit for hit in match.pairs if not phrased.isdisjoint(hit[0].text.split())]
+    whole = [phrase for phrase in found if phrase[1] > WHOLE and len(phrase[4]) > 1]
+    phrased = {term.text for phrase in found for term in phrase[4]}
+    pairs = [hit for hit in match.pairs if not phrased.isdisjoint(query.stems_of[hit[0]])]
     return {
         "best_phrase": log1p(found[0][0]) if found else 0,
-        "all_phrases": log1p(sum([strength for strength, _, _ in found])),
+        "all_phrases": log1p(sum([phrase[0] for phrase in found])),
         "whole_phrase": log1p(whole[0][0]) if whole else 0,
-        "name": max([share for _, share, phrase in found if phrase[0] == "name"], default=0),
+        "name": max([share for _, share, kind, _, _ in found if kind == "name"], default=0),
         # How much the skill dwells on the words of those phrases.
         "phrase_words": match.closeness([hit for hit in match.stems if hit[0].text in phrased] + pairs),
         "verb": sum([weight for term, weight, _ in match.headline if term.text == query.verb]),
@@ -69,35 +75,34 @@ def trigger_evidence(match: Match) -> Evidence:
         # A skill that lists everything matches something in every message.
         "description_size": log(len(match.profile.description_stems) + 5),
         "taught_size": match.profile.taught,
-        "certain": any(_is_certain(phrase, query.stem_text) for _, phrase in whole),
+        "certain": any(_is_certain(phrase, match) for phrase in whole),
     }
 
 
-def _is_certain(phrase: Phrase, stem_text: str) -> bool:
+def _is_certain(phrase: Found, match: Match) -> bool:
     """A whole distinctive phrase that the skill quotes or lists, word after word, earns all four points."""
-    kind, _, stems, rarity = phrase
-    in_order = kind in ("listed", "taught") and f" {' '.join(stems)} " in stem_text
-    return rarity >= DISTINCTIVE and (in_order or kind == "learnt")
+    _, _, kind, number, terms = phrase
+    if kind == "learnt":
+        return sum([term.weight for term in terms]) >= DISTINCTIVE
+    if kind not in ("listed", "taught") or match.profile.phrase_rarities[number] < DISTINCTIVE:
+        return False
+    _, _, stems, _ = match.profile.phrases[number]
+    return f" {' '.join(stems)} " in match.query.stem_text
 
 
 def intent_evidence(match: Match) -> Evidence:
     if not match.stems and not match.gained:
         return {}
     query, hits = match.query, match.stems + match.pairs
-    own = {term: weight for term, weight, _ in hits}
-    closeness = match.closeness(hits)
-    held, lexicon = dict(own), 0.0
+    held = dict(match.weights)
     for term, weight in match.gained.items():
-        # The lexicon fills gaps. A word that the skill itself dwells on is not counted again.
-        gap = 1 - own.get(term, 0)
-        lexicon += term.lexicon_weight * weight * gap**3 / query.norm
-        held[term] = 1 - gap * (1 - min(1, weight))
+        held[term] = 1 - (1 - held.get(term, 0)) * (1 - min(1, weight))
     shares = [term.weight * weight for term, weight in held.items()]
     return {
-        "closeness": closeness,
-        "lexicon": lexicon,
-        "combined": closeness + LEXICON_IN_INTENT * lexicon,
-        "log_combined": log(closeness + LEXICON_IN_INTENT * lexicon + 0.02),
+        "closeness": match.closeness(hits),
+        "lexicon": match.lexicon,
+        "combined": match.combined,
+        "log_combined": log(match.combined + 0.02),
         "taught": dot([hit for hit in hits if hit[2] & TAUGHT]) / query.norm,
         # More text means more chance matches, so that neither teaching nor the lexicon is a head start.
         "taught_size": match.profile.taught,
@@ -144,11 +149,11 @@ def job_evidence(match: Match, others: dict[str, Evidence]) -> Evidence:
     job = max(match.jobs, key=match.jobs.__getitem__)
     # A skill for one product suits its job only where that product is in play.
     in_play = absent = 0.0
-    for stem in profile.name_stems:
+    for stem, proper in profile.name_stems.items():
         if stem in query.in_play:
-            in_play = max(in_play, frequency(stem).proper)
+            in_play = max(in_play, proper)
         else:
-            absent = max(absent, frequency(stem).proper)
+            absent = max(absent, proper)
     evidence = {
         "job_asked": log(query.jobs[job]),
         "job_fit": log(match.job_fit),

@@ -4,7 +4,7 @@ from router.index.profile import TAUGHT
 from router.jobs.kinds import JOBS, reading
 from router.language.terms import stems
 from router.lexicon.store import Concepts
-from router.scoring.evidence import FAINT_JOB, domain_evidence, domain_hits, found_phrases
+from router.scoring.evidence import FAINT_JOB, WHOLE, domain_evidence, domain_hits, found_phrases
 from router.scoring.match import Hit, Match
 from router.scoring.query import Query
 
@@ -47,11 +47,12 @@ def evidence_of(match: Match) -> dict[str, str]:
 
 def _trigger(match: Match) -> list[str]:
     said = []
-    for _, share, (kind, text, phrase_stems, _) in found_phrases(match)[:3]:
+    for _, share, kind, number, terms in found_phrases(match)[:3]:
         if kind == "learnt":
-            said.append(f"learnt from use: {_spelled(list(phrase_stems), match.query)}")
+            said.append(f"learnt from use: {_spelled([term.text for term in terms], match.query)}")
         else:
-            extent = "" if share > 0.999 else "part of "
+            _, text, _, _ = match.profile.phrases[number]
+            extent = "" if share > WHOLE else "part of "
             said.append(f'{extent}{_KINDS.get(kind, "")}"{text}"')
     if match.gained:
         said.append(f"the lexicon's concept {_concept(match, match.query.concepts)}")

@@ -28,6 +28,7 @@ OTHER_JOB = 0.1
 CONFIRMED = 2
 # What a skill loses for any request of a job, once it has been ruled out for some.
 JOB_DOUBT = 0.2
+LEXICON_IN_INTENT = 0.45
 
 
 class Match:
@@ -37,14 +38,17 @@ class Match:
         # For each job, the chance that the message asks for it and that the skill does it.
         self.jobs = {job: query.jobs[job] * chance for job, chance in profile.jobs.items() if job in query.jobs}
         self.job_fit = min(1, sum(self.jobs.values()))
+        self.broad_fit = self.job_fit * profile.breadth
         votes = query.learnt.get(profile.name, {})
         self.is_confirmed = votes.get(query.whole, 0) > CONFIRMED
         refuted_job = JOB_DOUBT * _doubt(votes.get(query.job, 0))
         if votes and sum([term.weight for term in query.stems if term.text in votes]) < LIKE_BEFORE * query.mass:
             votes = {}
         uses = votes if votes and self._is_like_earlier_uses(votes) else {}
-        self.stems = _with_learnt(self.hits(query.stems), query.stems, uses)
-        self.pairs = _with_learnt(self.hits(query.pairs), query.pairs, uses)
+        self.is_learnt = self.is_confirmed or bool(uses)
+        own = self.hits(query.stems)
+        self.stems = _with_learnt(own, query.stems, uses)
+        self.pairs = _with_learnt(self._pair_hits(own), query.pairs, uses)
         # How far corrections and declines speak against this skill: 1 for the very request that was corrected.
         against = [term.weight * _doubt(votes[term.text]) for term in query.stems if term.text in votes]
         self.refuted = max(refuted_job, (sum(against) / query.mass) ** 2 if against else 0.0)
@@ -55,7 +59,13 @@ class Match:
             self.refuted = 1.0
         self.cosine = self._cosine(self.stems + self.pairs)
         self.headline = [hit for hit in self.stems if hit[2] & HEADLINE]
-        self.gained = self._gained(query.stems + query.pairs)
+        self.gained = self._gained()
+        self.weights = {term: weight for term, weight, _ in self.stems + self.pairs}
+        self.lexicon = 0.0
+        for term, weight in self.gained.items():
+            # The lexicon fills gaps. A word that the skill itself dwells on is not counted again.
+            self.lexicon += term.lexicon_weight * weight * (1 - self.weights.get(term, 0)) ** 3 / query.norm
+        self.combined = self.cosine * sqrt(profile.norm) + LEXICON_IN_INTENT * self.lexicon
 
     def _is_like_earlier_uses(self, votes: dict[str, float]) -> bool:
         query = self.query
@@ -81,22 +91,24 @@ class Match:
                     found.append((term, weights[at] / FULL_WEIGHT, places[at]))
         return found
 
+    def _pair_hits(self, of_stems: list[Hit]) -> list[Hit]:
+        """A skill holds a pair only if it holds both stems."""
+        if len(of_stems) < 2:
+            return []
+        held = {term.text for term, _, _ in of_stems}
+        return self.hits([pair for pair, both in self.query.stems_of.items() if held.issuperset(both)])
+
     def closeness(self, hits: list[Hit]) -> float:
         """The cosine as the curves take it: a skill with little text would otherwise be favoured."""
         return self._cosine(hits) * sqrt(self.profile.norm)
 
-    def _gained(self, terms: list[Term]) -> dict[Term, float]:
+    def _gained(self) -> dict[Term, float]:
         """The terms that the skill has through the lexicon, with their weights."""
-        links = self.profile.concepts
-        linked = links.keys()
-        gained = {}
-        for term in terms:
-            if term.concepts:
-                weight = 0.0
-                for concept in linked & term.concepts.keys():
-                    weight += links[concept] * term.concepts[concept]
-                if weight > FAINT:
-                    gained[term] = weight
+        weights: dict[Term, float] = {}
+        for concept, link in self.profile.concepts.items():
+            for term in self.query.terms_about.get(concept, ()):
+                weights[term] = weights.get(term, 0) + link * term.concepts[concept]
+        gained = {term: weight for term, weight in weights.items() if weight > FAINT}
         return gained if self.stems or max(gained.values(), default=0) >= CLEAR else {}
 
     def through_lexicon(self, concepts: Concepts) -> list[float]:

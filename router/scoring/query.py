@@ -3,10 +3,10 @@
 from math import hypot, log
 
 from router.index.library import Library
-from router.index.store import rare_pair_holders
+from router.index.store import BACKGROUND_SKILLS, rare_pair_holders
 from router.jobs.kinds import Chances
 from router.language.files import file_words
-from router.language.frequency import PROPER, blend, frequency
+from router.language.frequency import PROPER, frequency
 from router.language.request import Request
 from router.language.spelling import corrections, may_be_typo
 from router.language.terms import key_of, split_camel_case, stands_alone, stems, terms, words
@@ -14,9 +14,8 @@ from router.language.wordlists import entries
 from router.learning.memory import Memory
 from router.lexicon.store import Concepts
 from router.storage.cache import Memo
+from router.storage.tables import Postings
 
-# The background table counts as this many skills beside the library's own.
-BACKGROUND_SKILLS = 30
 PAIR_WEIGHT = 0.6
 IDEOGRAPH_WEIGHT = 0.25
 MOST_STEMS = 64
@@ -28,11 +27,12 @@ _WORDS_OF: dict[str, list[str]] = Memo(lambda message: Request(message).words, 1
 
 
 class Term:
-    __slots__ = ("concepts", "key", "lexicon_weight", "text", "weight")
+    __slots__ = ("concepts", "holders", "key", "lexicon_weight", "text", "weight")
 
-    def __init__(self, text: str, weight: float) -> None:
+    def __init__(self, text: str, key: int, holders: Postings, weight: float) -> None:
         self.text = text
-        self.key = key_of(text)
+        self.key = key
+        self.holders = holders
         self.weight = weight
         self.concepts: Concepts = {}
         self.lexicon_weight = 0.0
@@ -55,7 +55,6 @@ class Query:
         self.memory = memory
         self.lexicon = library.lexicon
         self._index = library.index
-        self._rarities: dict[str, float] = {}
         self.corrections = self._corrections(request, library)
         meant = {typed: word.split() for typed, word in self.corrections.items()}
         clauses = [[part for word in clause for part in meant.get(word, [word])] for clause in request.clauses]
@@ -64,7 +63,8 @@ class Query:
         self.words = list(said)  # Every word read, for showing stems as they were written.
         found = dict.fromkeys(term for clause in clauses for term in terms(clause))
         self.stems = self._rarest({term: 1.0 for term in found if " " not in term}, MOST_STEMS)
-        self.pairs = self._pairs([term for term in found if " " in term])
+        self.stems_of = self._pairs([term for term in found if " " in term])
+        self.pairs = list(self.stems_of)
         self.shares = {term: memory.share_with(term.text) for term in self.stems}
         # Use is learnt on the terms, and on two more that stand for the request as a whole and for its job.
         self.whole = f"={' '.join(sorted([term.text for term in self.stems]))}"
@@ -96,11 +96,12 @@ class Query:
         self.in_play = {term.text for found in (self.stems, *self.around.values()) for term in found}
         # How strongly the request, and each thing around it, speaks of each concept.
         self.concepts = _concepts_of(self.stems + self.pairs)
+        self.terms_about = _terms_by_concept(self.stems + self.pairs)
         self.best_concept = max(self.concepts.values(), default=0)
         self.concepts_around = _concepts_by_source(in_message) | context.concepts
 
     def _is_a_skills_product(self, term: Term) -> bool:
-        return frequency(term.text).is_known and bool(self._index.skills_holding(term.key)[1])
+        return frequency(term.text).is_known and bool(term.holders[1])
 
     def _corrections(self, request: Request, library: Library) -> dict[str, str]:
         # A capital marks a name, except at the start.
@@ -121,36 +122,30 @@ class Query:
         weighted = []
         for stem, share in shares.items():
             share *= IDEOGRAPH_WEIGHT if stands_alone(stem[0]) else 1
-            self._rarities[stem] = self._rarity(stem)
-            weighted.append((Term(stem, share * self._rarities[stem]), share))
+            key, holders, rarity = self._index.stems[stem]
+            weighted.append((Term(stem, key, holders, share * rarity), share))
         weighted.sort(key=lambda pair: -pair[0].weight)
         return [self._with_concepts(term, share) for term, share in weighted[:most]]
 
-    def _pairs(self, texts: list[str]) -> list[Term]:
-        rarity = {term.text: self._rarities[term.text] for term in self.stems}
-        pairs: list[Term] = []
+    def _pairs(self, texts: list[str]) -> dict[Term, list[str]]:
+        """Each with its two stems."""
+        rarity = {term.text: self._index.stems[term.text][2] for term in self.stems}
+        pairs: dict[Term, list[str]] = {}
         for text in texts:
             first, second = text.split()
             if first in rarity and second in rarity and len(pairs) < MOST_STEMS:
-                holders = max(self._index.skills_holding(key_of(text))[0], rare_pair_holders(self._index.size))
-                own = log((self._index.size + BACKGROUND_SKILLS) / (holders + 0.5))
+                key = key_of(text)
+                holders = self._index.skills_holding(key)
+                count = max(holders[0], rare_pair_holders(self._index.size))
+                own = log((self._index.size + BACKGROUND_SKILLS) / (count + 0.5))
                 weight = PAIR_WEIGHT * (rarity[first] + rarity[second] + 2 * own) / 4
-                pairs.append(self._with_concepts(Term(text, weight), PAIR_WEIGHT))
+                pairs[self._with_concepts(Term(text, key, holders, weight), PAIR_WEIGHT)] = [first, second]
         return pairs
 
     def _with_concepts(self, term: Term, share: float) -> Term:
         specificity, term.concepts = self.lexicon.concepts(term.text)
         term.lexicon_weight = (term.weight + share * specificity) / 2
         return term
-
-    def _rarity(self, stem: str) -> float:
-        holders, headliners, _, _ = self._index.skills_holding(key_of(stem))
-        known, skills = frequency(stem), self._index.size + BACKGROUND_SKILLS
-        return blend(
-            (holders + BACKGROUND_SKILLS * known.skill_share + 0.3) / skills,
-            (headliners + BACKGROUND_SKILLS * known.headline_share + 0.3) / skills,
-            known.english_rarity,
-        )
 
 
 def plain_query(request: Request, library: Library) -> Query:
@@ -173,6 +168,14 @@ def _joined_words(request: Request, library: Library) -> dict[str, str]:
 
 def _concepts_by_source(sources: dict[str, list[Term]]) -> dict[str, Concepts]:
     return {source: _concepts_of(found) for source, found in sources.items()}
+
+
+def _terms_by_concept(found: list[Term]) -> dict[int, list[Term]]:
+    about: dict[int, list[Term]] = {}
+    for term in found:
+        for concept in term.concepts:
+            about.setdefault(concept, []).append(term)
+    return about
 
 
 def _concepts_of(found: list[Term]) -> Concepts:

@@ -7,10 +7,10 @@ from router.jobs.turns import Message
 from router.learning.memory import Memory
 from router.scoring.curves import FITTED, Candidate, award_points, compare
 from router.scoring.gate import Gate
-from router.scoring.match import Evidence
+from router.scoring.match import Evidence, Match
 from router.scoring.message import job_share, reading_evidence, wording_evidence
 from router.scoring.query import Context, Query
-from router.scoring.shortlist import FINALISTS, shortlist
+from router.scoring.shortlist import SHORTLISTED, finalists, shortlist
 
 USE, HINT = 7, 5
 CLOSE_CALL = 0.2
@@ -19,9 +19,17 @@ NAMED = ("use", "hint")
 
 
 class Ranking:
-    def __init__(self, query: Query, candidates: list[Candidate], of_message: Evidence, barred: Profile | None):
+    def __init__(
+        self,
+        query: Query,
+        matches: list[Match],
+        candidates: list[Candidate],
+        of_message: Evidence,
+        barred: Profile | None,
+    ) -> None:
         self.query = query
-        self.candidates = candidates  # Best first.
+        self.matches = matches  # The whole shortlist.
+        self.candidates = candidates  # The finalists, best first.
         self.of_message = of_message  # The evidence that holds for them all.
         self.barred = barred  # The skill that would have led, if the gate had let it.
 
@@ -35,24 +43,24 @@ class Scorer:
     def query(self, message: Message, context: Context) -> Query:
         return Query(message.request, message.jobs, context, self.library, self.memory)
 
-    def rank(self, message: Message, context: Context, most: int = FINALISTS) -> Ranking:
+    def rank(self, message: Message, context: Context, most: int = SHORTLISTED) -> Ranking:
         query = self.query(message, context)
         matches, barred = shortlist(query, self.library, self.gate, most)
         # Of the skills that compete, only a manual-only one has a barrier.
-        candidates = compare([Candidate(match, bool(self.gate.barrier(match.profile))) for match in matches])
+        candidates = [Candidate(match, bool(self.gate.barrier(match.profile))) for match in finalists(matches)]
+        candidates = compare(candidates)
         of_message = wording_evidence(message.request, query, candidates, self.library.size)
         of_message |= reading_evidence(query)
         award_points(candidates, of_message, FITTED["curves"])
-        return Ranking(query, in_order(candidates, self.memory.last_used), of_message, barred)
+        return Ranking(query, matches, in_order(candidates, self.memory.last_used), of_message, barred)
 
-    def add_to_background(self, query: Query, candidates: list[Candidate]) -> bool:
+    def add_to_background(self, scored: Ranking) -> bool:
         """Only a message that asks for no job is added: what is asked for every day is still asked for."""
+        query = scored.query
         if job_share(query) >= 0.5:
             return False
         hashed = self.memory.learnt.hash
-        cosines = {
-            candidate.name: candidate.match.cosine for candidate in candidates if candidate.match.query is query
-        }
+        cosines = {match.profile.name: match.cosine for match in scored.matches}
         self.memory.background.add(hashed(query.whole), [hashed(term.text) for term in query.stems], cosines)
         return True
 

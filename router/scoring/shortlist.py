@@ -1,4 +1,4 @@
-"""Picks the few skills worth scoring in full."""
+"""Picks the few skills worth scoring in full: a shortlist from the index, and finalists from that."""
 
 from math import sqrt
 
@@ -10,10 +10,13 @@ from router.scoring.match import Match, dot
 from router.scoring.query import Query
 from router.storage.tables import Postings
 
-FINALISTS = 10
+SHORTLISTED, FINALISTS = 10, 5
+# Others join the finalists if they are among the closest in wording or in job, and have this share of the best.
+MOST_BY_WORDING, NEAR = 3, 0.5
 # How far down the postings' order to look for skills that can be used.
 MOST_TRIED = 200
-MOST_CONCEPTS = 12
+# Of the message, and of each thing around it.
+MOST_CONCEPTS, MOST_CONCEPTS_AROUND = 4, 2
 MOST_LEARNT = 3
 MOST_BY_JOB = 4
 FAINT_JOB = 0.05
@@ -24,7 +27,7 @@ _CONCEPTS = 0.5
 
 
 def shortlist(query: Query, library: Library, gate: Gate, most: int) -> tuple[list[Match], Profile | None]:
-    """The finalists, and the skill that would have led them if the gate had let it."""
+    """The likeliest skills, and the one that would have led them if the gate had let it."""
     profiles: list[Profile] = []
     barred = None
     for profile in filter(None, map(library.profile, _by_words_and_concepts(query, library))):
@@ -49,21 +52,31 @@ def shortlist(query: Query, library: Library, gate: Gate, most: int) -> tuple[li
     return [Match(query, profile) for profile in profiles] + unindexed[:most], barred
 
 
+def finalists(matches: list[Match]) -> list[Match]:
+    """The index knows only each word's strongest holders, and no pairs, so its order is not the last word."""
+    kept = {*matches[:FINALISTS], *[match for match in matches if match.is_learnt]}
+    kept.update(_near_the_best({match: match.combined for match in matches}, MOST_BY_WORDING, 0))
+    kept.update(_near_the_best({match: match.broad_fit for match in matches}, MOST_BY_JOB, FAINT_JOB))
+    return [match for match in matches if match in kept]
+
+
+def _near_the_best(values: dict[Match, float], most: int, least: float) -> list[Match]:
+    best = sorted(values, key=values.__getitem__, reverse=True)[:most]
+    return [match for match in best if values[match] > max(least, NEAR * values[best[0]])]
+
+
 def _by_words_and_concepts(query: Query, library: Library) -> list[int]:
     """The numbers of skills, the likeliest first."""
     share = _SURROUNDINGS * 20 / (20 + query.mass)
-    holding = library.index.skills_holding
-    by_words = [(term.weight, holding(term.key)) for term in query.stems]
-    around = [(share * term.weight, holding(term.key)) for found in query.around.values() for term in found]
-    concepts: Concepts = dict(query.concepts)
+    by_words = [(term.weight, term.holders) for term in query.stems]
+    around = [(share * term.weight, term.holders) for found in query.around.values() for term in found]
+    concepts = _strongest(query.concepts, MOST_CONCEPTS, 1)
     for found in query.concepts_around.values():
-        for concept, weight in found.items():
-            concepts[concept] = concepts.get(concept, 0) + share * weight
-    strongest = sorted(concepts, key=concepts.__getitem__, reverse=True)[:MOST_CONCEPTS]
+        concepts += _strongest(found, MOST_CONCEPTS_AROUND, share)
     totals: dict[int, float] = {}
     _add(totals, by_words)
     _add(totals, around, HOLDERS_AROUND)
-    about = [(concepts[concept], library.index.skills_about(concept)) for concept in strongest]
+    about = [(weight, library.index.skills_about(concept)) for weight, concept in concepts]
     by_concept: dict[int, float] = {}
     _add(by_concept, about, HOLDERS_ABOUT)
     # The best skill by concepts gains this share of what the best by words has.
@@ -71,6 +84,11 @@ def _by_words_and_concepts(query: Query, library: Library) -> list[int]:
     for number, total in by_concept.items():
         totals[number] = totals.get(number, 0) + scale * total
     return sorted(totals, key=totals.__getitem__, reverse=True)[:MOST_TRIED]
+
+
+def _strongest(concepts: Concepts, most: int, share: float) -> list[tuple[float, int]]:
+    strongest = sorted(concepts, key=concepts.__getitem__, reverse=True)[:most]
+    return [(share * concepts[concept], concept) for concept in strongest]
 
 
 def _by_job(query: Query, library: Library) -> list[int]:

@@ -8,11 +8,8 @@ import marshal
 import mmap
 from bisect import bisect_left
 
-from router.storage.cache import Memo
-
 # Two counts of a term's holders, and the strongest holders' ids and weights.
 Postings = tuple[int, int, memoryview | list[int], memoryview | list[int]]
-MOST_REMEMBERED = 3_000
 _NOTHING = memoryview(b"")
 
 
@@ -40,7 +37,6 @@ class Tables:
     def __init__(self, path: str = "", sections: dict[str, memoryview] | None = None) -> None:
         self.path = path
         self._sections = sections or {}
-        self._postings: dict[tuple[str, int], Postings] = Memo(self._find_postings, MOST_REMEMBERED)
 
     def array(self, name: str) -> memoryview:
         return self._sections.get(name, _NOTHING)
@@ -63,10 +59,6 @@ class Tables:
         return at if at < len(keys) and keys[at] == key else -1
 
     def postings(self, name: str, key: int) -> Postings:
-        return self._postings[name, key]
-
-    def _find_postings(self, wanted: tuple[str, int]) -> Postings:
-        name, key = wanted
         at = self.position(f"{name}.keys", key)
         if at < 0:
             return 0, 0, _NOTHING, _NOTHING

@@ -70,7 +70,7 @@ def profile_of(entry: Entry, skill: Skill, lexicon: Lexicon) -> Profile:
         "paths": skill.paths,
         "problem": skill.problem,
         "traits": _traits(entry, skill),
-        "phrases": marshal.dumps(_phrases(fields)),
+        **_phrase_parts(_phrases(fields)),
         "concepts": lexicon.links(_subject(shares, places)),
         "jobs": jobs,
         "scope": scope,
@@ -120,6 +120,19 @@ def _phrases(fields: Fields) -> list[Phrase]:
                 rarity = sum(frequency(stem).rarity for stem in phrase)
                 found.setdefault(frozenset(phrase), (kind, " ".join(spelled), phrase, rarity))
     return list(found.values())
+
+
+def _phrase_parts(phrases: list[Phrase]) -> dict[str, object]:
+    places = sorted((key_of(stem), number) for number, phrase in enumerate(phrases) for stem in phrase[2])
+    name = next((found for kind, _, found, _ in phrases if kind == "name"), ())
+    return {
+        "phrases": marshal.dumps(phrases),
+        "phrase_kinds": [kind for kind, _, _, _ in phrases],
+        "phrase_rarities": array("d", [rarity for _, _, _, rarity in phrases]).tobytes(),
+        "phrased_keys": array("I", [key for key, _ in places]).tobytes(),
+        "phrase_numbers": array("I", [number for _, number in places]).tobytes(),
+        "name_stems": {stem: frequency(stem).proper for stem in name},
+    }
 
 
 def _near_miss(text: str) -> Phrase:
