@@ -7,7 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-_JSON_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(32), ord('"'), ord("\\"))}
+_JSON_ESCAPES = {code: f"\\u{code:04x}" for code in range(32)}
 
 
 class Reply:
@@ -42,4 +42,7 @@ def _to_json(value: object) -> str:
     """Importing json for this would make every routed message a quarter slower."""
     if isinstance(value, dict):
         return "{" + ", ".join([f'"{key}": {_to_json(inner)}' for key, inner in value.items()]) + "}"
-    return "true" if value is True else f'"{str(value).translate(_JSON_ESCAPES)}"'
+    if value is True:
+        return "true"
+    escaped = str(value).replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{escaped if escaped.isprintable() else escaped.translate(_JSON_ESCAPES)}"'

@@ -27,7 +27,7 @@ class Host:
     def __init__(self, project: str = "", sees_project: bool = True) -> None:
         self.project = abspath(project or ".")
         self.project_folders = up_to_root(self.project, [".git"]) if sees_project else []
-        self.repository = repository_of(self.project) if sees_project else ""
+        self.repository = _repository_at(self.project_folders)
         # The root of the working tree that holds the launch folder, or else the launch folder.
         self.checkout = self.project_folders[-1] if self.repository else self.project
         self.root = self.repository or self.project  # What learnt terms and trust belong to.
@@ -106,7 +106,10 @@ def folder_from_environment(variable: str, default: str) -> str:
 
 def repository_of(folder: str) -> str:
     """The root of the git repository that holds the folder, or "". For a worktree, the main checkout's."""
-    folders = up_to_root(folder, [".git"])
+    return _repository_at(up_to_root(folder, [".git"]))
+
+
+def _repository_at(folders: list[str]) -> str:
     if not folders or not os.path.exists(f"{folders[-1]}/.git"):
         return ""
     root = folders[-1]

@@ -6,9 +6,11 @@ from math import exp, sqrt
 
 from router.jobs.kinds import Chances
 from router.language.terms import key_of
+from router.storage.cache import Memo
 from router.storage.tables import Tables, open_tables
 from router.system.paths import joinpath
 
+MOST_REMEMBERED = 10_000
 # Makes a signed byte unsigned, since plain bytes are much the quickest to add up.
 _PLUS_128 = bytes([*range(128, 256), *range(128)])
 
@@ -20,16 +22,13 @@ class Classifier:
         self.path = tables.path
         self.labels = str(tables.array("labels"), "ascii").split()
         self._tables = tables
+        self._keys = tables.array("keys")
+        self._rows: dict[str, int | None] = Memo(self._row_of, MOST_REMEMBERED)
 
     def chances(self, features: set[str]) -> Chances:
         """Each label is judged on its own, since a text may have several."""
-        keys, weights, squares, biases = map(self._tables.array, ("keys", "weights", "squares", "biases"))
-        found = []
-        last = len(keys) - 1
-        for key in map(key_of, features):
-            at = bisect_left(keys, key, 0, last)
-            if keys[at] == key:
-                found.append(at)
+        weights, squares, biases = map(self._tables.array, ("weights", "squares", "biases"))
+        found = [at for at in map(self._rows.__getitem__, features) if at is not None]
         width = len(self.labels)
         rows = b"".join([weights[at * width : (at + 1) * width] for at in found]).translate(_PLUS_128)
         added = 128 * len(found)
@@ -38,6 +37,11 @@ class Classifier:
             label: 1 / (1 + exp(-biases[column] - scale * (sum(rows[column::width]) - added)))
             for column, label in enumerate(self.labels)
         }
+
+    def _row_of(self, feature: str) -> int | None:
+        key = key_of(feature)
+        at = bisect_left(self._keys, key, 0, len(self._keys) - 1)
+        return at if self._keys[at] == key else None
 
 
 def open_classifier(path: str) -> Classifier:

@@ -57,7 +57,10 @@ class Muted:
         """The name or the pattern that covers a skill, or ""."""
         if name in self._mutes:
             return name
-        return next((pattern for pattern in self._patterns if matches(name, pattern)), "")
+        for pattern in self._patterns:
+            if matches(name, pattern):
+                return pattern
+        return ""
 
 
 def is_pattern(text: str) -> bool:

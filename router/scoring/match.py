@@ -106,8 +106,9 @@ class Match:
         """The terms that the skill has through the lexicon, with their weights."""
         weights: dict[Term, float] = {}
         for concept, link in self.profile.concepts.items():
-            for term in self.query.terms_about.get(concept, ()):
-                weights[term] = weights.get(term, 0) + link * term.concepts[concept]
+            if concept in self.query.concepts:
+                for term in self.query.terms_about[concept]:
+                    weights[term] = weights.get(term, 0) + link * term.concepts[concept]
         gained = {term: weight for term, weight in weights.items() if weight > FAINT}
         return gained if self.stems or max(gained.values(), default=0) >= CLEAR else {}
 

@@ -14,7 +14,8 @@ from router.lexicon.store import PAIR_WEIGHT
 ASKED = {"name": 1.0, "about": 1.5, "asks": 1.0, "words": 1.0, "foreign": 2.0}
 ABOUT = {"name": 0.5, "about": 0.5, "asks": 0.05, "words": 0.15}
 HALF_SATURATION = 1.8
-STRONGEST_CONCEPTS = 60
+# A word that asks for more concepts than this says little of any, and its faintest links only add noise.
+MOST_ASKED, MOST_ABOUT = 24, 60
 
 
 def write_lexicon(path: str, concept_files: list[str]) -> None:
@@ -45,8 +46,8 @@ def write_lexicon(path: str, concept_files: list[str]) -> None:
     english = "\n".join(text[field] for text in texts for field in ("about", "asks", "words"))
     write_tables(
         path,
-        posting_sections("asked", keys, [holders], asked, STRONGEST_CONCEPTS)
-        | posting_sections("about", keys, [holders], about, STRONGEST_CONCEPTS)
+        posting_sections("asked", keys, [holders], asked, MOST_ASKED)
+        | posting_sections("about", keys, [holders], about, MOST_ABOUT)
         | spelling_sections(set(words(english)))
         | list_sections("names", (name.encode() for name in concepts))
         | list_sections("problems", (problem.encode(errors="replace") for problem in problems)),
