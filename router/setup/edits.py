@@ -11,7 +11,7 @@ from router.setup.block import LARGEST_FILE
 from router.setup.record import Original, Record, read_record, write_record
 from router.storage.contents import empty_folders
 from router.storage.documents import data_lock
-from router.storage.files import read_bounded, remove, write_atomically
+from router.storage.files import Draft, read_bounded, remove, write_atomically, write_through
 from router.system.paths import realpath, replace_file
 
 
@@ -129,19 +129,14 @@ def _require_writable(path: str) -> None:
 
 def _rewrite(target: str, content: bytes) -> None:
     """Atomically, unless a new file in its place would lose the owner or the other hard links."""
-    draft = f"{target}.{os.getpid()}.tmp"
-    try:
+    with Draft(target) as draft:
         with open(draft, "xb") as file:
             shutil.copystat(target, draft)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+            write_through(file, content)
         old, new = os.stat(target), os.stat(draft)
         if old.st_nlink == 1 and (old.st_uid, old.st_gid) == (new.st_uid, new.st_gid):
             replace_file(draft, target)
             return
-    finally:
-        remove(draft)
     # The draft has shown that the disk has room.
     with open(target, "r+b") as file:
         file.write(content)

@@ -5,7 +5,7 @@ import os
 import time
 from zlib import crc32
 
-from router.storage.files import remove
+from router.storage.files import Draft, remove
 from router.storage.home import home, private_path
 from router.system.paths import replace_file, scandir
 
@@ -40,14 +40,10 @@ def read_cached(path: str) -> "Any":
 def write_cached(value: "Any", *place: str) -> None:
     """Does not wait for the disk, as a write of the user's data does."""
     path = private_path("cache", *place)
-    draft = f"{path}.{os.getpid()}.tmp"
-    try:
+    with Draft(path) as draft:
         with open(draft, "wb") as file:
             file.write(pack(value))
         replace_file(draft, path)
-    except OSError:
-        remove(draft)
-        raise
 
 
 def cached_files(folder: str) -> list[os.DirEntry[str]]:

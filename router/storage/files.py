@@ -36,21 +36,36 @@ def read_or_empty(path: str) -> bytes:
         return file.read()
 
 
+class Draft:
+    """A path beside a file's, for a `with` block to write and then rename. Whatever is left there is deleted."""
+
+    def __init__(self, path: str) -> None:
+        self._path = f"{path}.{os.getpid()}.tmp"
+
+    def __enter__(self) -> str:
+        return self._path
+
+    def __exit__(self, *_: object) -> None:
+        remove(self._path)
+
+
+def write_through(file: io.BufferedWriter, content: bytes) -> None:
+    """Waits for the disk."""
+    file.write(content)
+    file.flush()
+    os.fsync(file.fileno())
+
+
 def write_atomically(path: str, content: bytes) -> None:
     """Replaces the file that `path` leads to, keeping any links to it and its permissions."""
     target = realpath(path)
     os.makedirs(os.path.dirname(target), exist_ok=True)
     mode = os.stat(target).st_mode & 0o777 if os.path.exists(target) else 0o600
-    draft = f"{target}.{os.getpid()}.tmp"
-    try:
+    with Draft(target) as draft:
         with open(draft, "wb") as file:
             os.chmod(draft, mode)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+            write_through(file, content)
         replace_file(draft, target)
-    finally:
-        remove(draft)
 
 
 def remove(path: str) -> None:
