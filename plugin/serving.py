@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from plugin.environments import (
     ISOLATED,
@@ -20,8 +20,11 @@ from plugin.environments import (
     wanted_prefix,
 )
 from router import __version__
-from router.hook.mcp import TOOL, Tool, serve_tool
+from router.hook.mcp import TOOL, serve_tool
 from router.storage.log import log_failure
+
+if TYPE_CHECKING:
+    from router.hook.server import Server
 
 RETRY_SECONDS = 60
 # Less than the timeout in hooks.json.
@@ -36,14 +39,16 @@ def serve() -> None:
         os.chdir(os.environ["CLAUDE_PROJECT_DIR"])
     starter = _Starter()
     starter.advance()
-    serve_tool(starter.router or starter.answer, __version__)
+    serve_tool(starter.answer, __version__)
+    if starter.router:
+        starter.router.finish()
 
 
 class _Starter:
     """Stands in for the router until it can be loaded."""
 
     def __init__(self) -> None:
-        self.router: Tool | None = None
+        self.router: Server | None = None
         self._next_retry = 0.0
         self._fault = ""
         self._said: set[str] = set()
@@ -52,7 +57,7 @@ class _Starter:
         if not self.router:
             self.advance()
         if self.router:
-            return self.router(arguments)
+            return self.router.answer(arguments)
         try:
             return self._answer_meanwhile(arguments)
         except Exception as error:
@@ -114,7 +119,7 @@ class _Starter:
         return True
 
 
-def _load_router(environment: Environment) -> Tool:
+def _load_router(environment: Environment) -> "Server":
     """In this very process, which the environment's name shows to be the right kind of Python."""
     with suppress(OSError):  # Routing works from a folder that is full or read-only.
         environment.claim()
@@ -124,7 +129,7 @@ def _load_router(environment: Environment) -> Tool:
     try:
         from router.hook.server import start_server  # Only now can its imports be found.
 
-        answer = start_server().answer
+        server = start_server()
     except ImportError:
         sys.path.remove(str(environment.packages))
         environment.root_file.unlink()  # Something has damaged it, so it is built again.
@@ -132,8 +137,9 @@ def _load_router(environment: Environment) -> Tool:
     forget_troubles()
     # The host sends this event before any server is connected, so hooks.json asks only for the later ones.
     # It brings the index up to date, and deletes what has expired.
-    answer({"hook_event_name": "SessionStart", "source": "startup", "session_id": "plugin", "cwd": os.getcwd()})
-    return answer
+    start = {"hook_event_name": "SessionStart", "source": "startup", "session_id": "plugin", "cwd": os.getcwd()}
+    server.answer(start)
+    return server
 
 
 def _ask_earlier_version(arguments: dict[str, Any]) -> str | None:

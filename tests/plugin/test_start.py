@@ -19,12 +19,13 @@ from tests.sandbox import write
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it runs the launcher and stubs with sh")
 
 SERVER = """
-import json, os, types
+import json, os, pathlib, types
 import {dependency}
 from router.hook.mcp import serve_tool
 
 def start_server():
-    return types.SimpleNamespace(answer=lambda _: json.dumps({{"systemMessage": f"{dependency} {{os.getpid()}}"}}))
+    reply = json.dumps({{"systemMessage": f"{dependency} {{os.getpid()}}"}})
+    return types.SimpleNamespace(answer=lambda _: reply, finish=(pathlib.Path.home() / "finished").touch)
 
 def main(arguments):
     serve_tool(start_server().answer)
@@ -112,6 +113,18 @@ def machine(scratch_home):
 
 
 HELD_BACK = 'echo $PPID >>"$HOME/builders"; until [ -e "$HOME/go" ]; do /bin/sleep 0.05; done'
+
+
+def test_the_last_messages_writes_are_waited_for(machine):
+    machine.add_python()
+    machine.add_uv()
+    server = machine.start()
+    machine.wait_for("current")
+    assert server.routes_itself()
+
+    machine.servers.pop().process.communicate()
+
+    assert (machine.home / "finished").exists()
 
 
 def test_one_builder_works_while_prompts_pass_and_a_killed_one_is_replaced(machine):
