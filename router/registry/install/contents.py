@@ -34,6 +34,12 @@ def work_in(folder: str) -> set[str]:
     return {path for path in paths_in(folder) if not is_litter(path) and _TOOL_FOLDERS.isdisjoint(path.split("/"))}
 
 
+def versions_in(folder: str) -> dict[str, tuple[int, ...]]:
+    """Changes when a file is saved, added or deleted, but not when the folder is moved."""
+    statuses = {path: os.lstat(joinpath(folder, path)) for path in paths_in(folder) if not is_litter(path)}
+    return {path: (status.st_mtime_ns, status.st_size, status.st_ino) for path, status in statuses.items()}
+
+
 def is_vacant(folder: str) -> bool:
     """Whether a skill can go here without displacing anybody's work."""
     if not os.path.lexists(folder):

@@ -74,6 +74,7 @@ def _swap_in(bundle: Bundle, new: Installed, old: Installed | None) -> dict[str,
     staging = tempfile.mkdtemp(prefix=STAGING, dir=os.path.dirname(new.folder))
     draft = joinpath(staging, NEW)
     try:
+        copied = contents.versions_in(new.folder)
         if os.path.lexists(new.folder):
             shutil.copytree(new.folder, draft, symlinks=True)
         conflicts = _write_draft(draft, bundle, old)
@@ -81,11 +82,19 @@ def _swap_in(bundle: Bundle, new: Installed, old: Installed | None) -> dict[str,
         if os.path.exists(joinpath(staging, ENTRY)):
             project_lock.require_writable(new)
         if os.path.lexists(new.folder):
-            os.rename(new.folder, joinpath(staging, OLD))
+            _move_aside(new.folder, joinpath(staging, OLD), copied)
         write_lock([*_locked_elsewhere(new), new])
     finally:
         settle(staging)
     return conflicts
+
+
+def _move_aside(folder: str, aside: str, copied: dict[str, tuple[int, ...]]) -> None:
+    """An editor takes no lock of ours. Only once the folder has moved can nothing more be saved into it."""
+    os.rename(folder, aside)
+    if contents.versions_in(aside) != copied:
+        os.rename(aside, folder)
+        raise UserError(f"A file in {folder} was saved meanwhile. Nothing was changed; run the command again.")
 
 
 def _locked_elsewhere(installed: Installed) -> list[Installed]:

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from router.errors import UserError
 from router.registry.install.lock import read_lock
 from router.registry.install.placing import place, take_out
 from router.registry.install.recovery import recover_interrupted
@@ -94,6 +95,28 @@ def test_an_update_killed_at_any_step_ends_as_one_version_or_the_other_with_ever
         if was_missing:
             recovered_as.add(entry.hash)
     assert recovered_as == expected.keys()
+
+
+@pytest.mark.parametrize("saved", [{VALUES: "Saved just now.\n"}, {"notes.md": "Added.\n"}])
+def test_a_file_saved_while_an_update_runs_is_kept(box, folder, monkeypatch, saved):
+    first_bundle, first = version(box, package())
+    second_bundle, second = version(box, SECOND)
+    place(first_bundle, first)
+    rename = os.rename
+
+    def save_and_rename(source, target):
+        if source == folder.as_posix():
+            for path, text in saved.items():
+                write(folder / path, text)
+        rename(source, target)
+
+    with monkeypatch.context() as patched, pytest.raises(UserError, match="was saved meanwhile"):
+        patched.setattr(os, "rename", save_and_rename)
+        place(second_bundle, second, first)
+
+    assert files_in(folder.parent) == {f"helm-chart/{path}": text for path, text in (package() | saved).items()}
+    place(second_bundle, second, first)
+    assert files_in(folder) == SECOND | saved
 
 
 def test_an_install_or_a_removal_killed_at_any_step_can_be_run_again(box, folder):
