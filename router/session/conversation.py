@@ -161,6 +161,7 @@ class ConversationFile:
         self._name = session if is_hash(session) and len(session) < 80 else f"{checksum(session):08x}"
         self._conversation = Conversation()
         self._lock: Locked | None = None
+        self._size = 0
         self.is_saved = False
 
     def __enter__(self) -> Conversation:
@@ -168,7 +169,8 @@ class ConversationFile:
             lock = Locked(private_path("cache", FOLDER, self._name), LOCK_SECONDS, os.O_RDWR | os.O_CREAT)
             self._file = lock.__enter__()
             self._lock = lock
-            stored = unpack(os.read(self._file, os.fstat(self._file).st_size)) or {}
+            self._size = os.fstat(self._file).st_size
+            stored = unpack(os.read(self._file, self._size)) or {}
             for name, part in vars(self._conversation).items():
                 vars(part).update(stored.get(name, {}))
         except OSError as error:
@@ -190,7 +192,8 @@ class ConversationFile:
         content = pack({name: vars(part) for name, part in vars(self._conversation).items()})
         os.lseek(self._file, 0, os.SEEK_SET)
         written = os.write(self._file, content)
-        os.ftruncate(self._file, written)
+        if written < self._size:
+            os.ftruncate(self._file, written)
         self.is_saved = written == len(content)
 
 
