@@ -25,14 +25,14 @@ if TYPE_CHECKING:
 def answer(
     event: Event, host_name: str, discovers: bool, stopwatch: Stopwatch, send: "Callable[[str], None]"
 ) -> None:
-    """Sends the reply, "" for none, and then makes the writes that the reply need not wait for."""
+    """Sends the reply, "" for none, and then does the work that the reply need not wait for."""
     host = agent_named(host_name, working_folder=text(event.get("cwd")))
     kind = text(event.get("hook_event_name")) or host.prompt_event
     reply = _reply_to(event, kind, host, discovers, stopwatch) if host.is_own_event(event) else Reply()
     send(reply.as_json(host, kind))
-    for write in reply.later_writes:
+    for work in reply.later_work:
         try:
-            write()
+            work()
         except (UserError, OSError) as error:
             log_failure(error)
 
@@ -47,7 +47,9 @@ def _reply_to(event: Event, kind: str, host: Agent, discovers: bool, stopwatch: 
 
         with ConversationFile(text(event.get("session_id"))) as conversation:
             prompt = Prompt("", host, conversation, host.transcript_of(event), discovers, stopwatch)
-            return on_start(event, prompt) if kind == "SessionStart" else on_invocation(event, prompt)
+            reply = on_start(event, prompt) if kind == "SessionStart" else on_invocation(event, prompt)
+        reply.later_work = prompt.later_work
+        return reply
     return Reply()
 
 
@@ -77,9 +79,9 @@ def _on_prompt(event: Event, host: Agent, discovers: bool, stopwatch: Stopwatch)
             reply = route(prompt)
     if conversation.status.is_paused != was_paused and not file.is_saved:
         return Reply(answer="That failed: the conversation's record could not be saved. Is the disk full?")
-    reply.later_writes = prompt.later_writes
+    reply.later_work = prompt.later_work
     if not is_control and not was_paused:
         stopwatch.lap("scoring")
         reply.notices += slowness_warning(stopwatch)
-        reply.later_writes.append(lambda: record(*reply.outcome, stopwatch.seconds))
+        reply.later_work.append(lambda: record(*reply.outcome, stopwatch.seconds))
     return reply

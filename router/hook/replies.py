@@ -17,7 +17,7 @@ class Reply:
         self.note = note
         self.answer = answer
         self.outcome = ("none", "")  # For `sm stats`: the action, and the skill that was named.
-        self.later_writes: list[Callable[[], None]] = []
+        self.later_work: list[Callable[[], None]] = []
 
     def as_json(self, host: Agent, event: str) -> str:
         """Codex ignores the whole reply if it has a key that Codex does not know."""

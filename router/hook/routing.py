@@ -40,7 +40,7 @@ class Prompt:
         self.transcript = _reader_for(host)(transcript, conversation)
         self.discovers = discovers
         self.stopwatch = stopwatch
-        self.later_writes: list[Callable[[], None]] = []  # For after the reply.
+        self.later_work: list[Callable[[], None]] = []  # For after the reply.
 
 
 def _reader_for(host: Agent) -> type[Transcript]:

@@ -89,4 +89,4 @@ class Turn:
         if not self.conversation.last.pending_terms or decision.action == "use":
             return
         if self.scorer.add_to_background(decision.scored):
-            self.prompt.later_writes.append(self.scorer.memory.save_background)
+            self.prompt.later_work.append(self.scorer.memory.save_background)

@@ -5,7 +5,7 @@ import time
 from router.errors import UserError
 from router.hook.routing import Prompt
 from router.hook.turn import Turn
-from router.index.cache import open_without_waiting
+from router.index.cache import open_without_waiting, sweep_if_due
 from router.index.library import Library
 from router.index.profile import Profile
 from router.jobs.turns import read_message
@@ -27,6 +27,7 @@ def open_turn(prompt: Prompt) -> Turn:
     invoked = prompt.transcript.catch_up()
     prompt.stopwatch.lap("transcript")
     library = open_without_waiting(prompt.host)
+    prompt.later_work.append(lambda: sweep_if_due(library, prompt.host))
     prompt.stopwatch.lap("folders")
     history = read_history()
     scorer = personal_scorer(prompt.host, library, history, prompt.conversation)
@@ -157,4 +158,4 @@ def settle_note(turn: Turn) -> None:
     if turn.learns:
         learnt, terms = turn.scorer.memory.learnt, notes.awaited_terms
         learnt.decline_in_memory(terms, named)
-        turn.prompt.later_writes.append(lambda: learnt.decline(terms, named))
+        turn.prompt.later_work.append(lambda: learnt.decline(terms, named))

@@ -28,7 +28,7 @@ def open_without_waiting(source: "Source") -> Library:
     """For the hook: never waits for a build."""
     library = _open_last_built(source)
     changed = library.view.changed_paths() if library else []
-    if not library or changed or _is_sweep_due(library):
+    if not library or changed:
         start_builder(source.arguments)
     if library and not changed:
         return library
@@ -69,11 +69,12 @@ def _is_current(library: Library) -> bool:
     return not library.view.changed_paths() and all(stamp(entry.path) == entry.stamp for entry in library.entries())
 
 
-def _is_sweep_due(library: Library) -> bool:
+def sweep_if_due(library: Library, source: "Source") -> None:
+    """Has a builder look for edits among more files than a message checks. It is slow to start: reply first."""
     path = library.view.path
-    if library.size <= MOST_CHECKED_FILES or not os.access(path, os.W_OK):
-        return False
-    if 0 <= time.time() - os.path.getmtime(path) < SWEEP_SECONDS:
-        return False
-    os.utime(path)
-    return True
+    has_builder = not library.is_complete or not library.view.built  # Opening it has started one.
+    if has_builder or library.size <= MOST_CHECKED_FILES or not os.access(path, os.W_OK):
+        return
+    if not 0 <= time.time() - os.path.getmtime(path) < SWEEP_SECONDS:
+        os.utime(path)
+        start_builder(source.arguments)

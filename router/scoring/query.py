@@ -24,6 +24,7 @@ MOST_CONTEXT_STEMS = 14
 FADE = 0.7
 # A message is context for the next three.
 _WORDS_OF: dict[str, list[str]] = Memo(lambda message: Request(message).words, 12)
+context_words = _WORDS_OF.__getitem__
 
 
 class Term:
@@ -84,7 +85,7 @@ class Query:
         if not context.terms:  # Each part of a message is read in the same context.
             context.terms = {
                 "recent_files": self._faded([file_words(path) for path in context.files]),
-                "recent_topic": self._faded([_WORDS_OF[message] for message in context.messages]),
+                "recent_topic": self._faded(list(map(context_words, context.messages))),
             }
             context.concepts = _concepts_by_source(context.terms)
         in_message = {

@@ -8,6 +8,15 @@ from router.system.paths import joinpath
 LAUNCHER = joinpath(os.path.dirname(os.path.dirname(__file__)), "launch.py")
 LAUNCH = [sys.executable, "-I", "-S", "-Xutf8", LAUNCHER]
 
+if sys.platform != "win32":
+    _children: list[int] = []
+
+    def _is_running(child: int) -> bool:
+        try:
+            return os.waitpid(child, os.WNOHANG) == (0, 0)
+        except ChildProcessError:  # The host has left SIGCHLD ignored, so the system waits for it.
+            return False
+
 
 def start_builder(arguments: list[str]) -> None:
     start_detached([*LAUNCH, os.pathsep.join(sys.path), "refresh", *arguments])
@@ -25,7 +34,9 @@ def start_detached(command: list[str]) -> None:
         subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, creationflags=flags)
     else:
         detached = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
-        os.posix_spawn(sys.executable, command, os.environ, file_actions=detached, setpgroup=0)
+        # Under a server, each child that has ended keeps its place in the process table until it is waited for.
+        _children[:] = filter(_is_running, _children)
+        _children.append(os.posix_spawn(sys.executable, command, os.environ, file_actions=detached, setpgroup=0))
 
 
 def lower_priority() -> None:

@@ -1,13 +1,18 @@
 """`sm serve`: the same answers as the command hook, from a process that nothing ends."""
 
 import os
+import random
 import shutil
+import sys
 import threading
+from pathlib import Path
 
 import pytest
 
+from benchmarks.libraries import write_library
 from router.hook import events
 from router.hook import server as resident
+from router.index.view import MOST_CHECKED_FILES
 from tests.clients.steps import hinted_message
 from tests.records import said
 from tests.sandbox import ASK_CHANGELOG, ASK_SQL, write
@@ -62,6 +67,24 @@ def test_it_notices_changed_skills_settings_and_data(box, server):
     assert server.say(ASK_SQL).skill is None
     box.sm("on")
     assert server.say(ASK_SQL).skill == "sql-tuning"
+
+
+def test_in_a_large_library_it_notices_an_edit_and_leaves_no_ended_builders_behind(box):
+    write_library(box.config / "skills", MOST_CHECKED_FILES + 1, [], random.Random(0))
+    box.skill("photos", "Bake sourdough bread.")
+    with Server(box.init()) as server:
+        write(box.config / "skills/photos/SKILL.md", "---\ndescription: Resize and crop photos.\n---\n")
+        for _ in range(3):
+            for view in box.data.glob("cache/views/*"):
+                os.utime(view, (0, 0))  # As if the last check were long ago.
+            server.say(ASK_SQL)
+            server.say("thanks")  # By its reply, the work after the first is done.
+            box.settle()
+
+        assert server.say(ASK_PHOTOS).skill == "photos"
+        if sys.platform == "linux":
+            lists = Path(f"/proc/{server.process.pid}/task").glob("*/children")
+            assert len(" ".join(path.read_text() for path in lists).split()) == 1
 
 
 def test_an_unattended_run_is_known_by_its_entry_point(box):
