@@ -43,6 +43,7 @@ class _Worker(threading.Thread):
     def run(self) -> None:
         while (event := self.events.get()) is not None:
             self._has_replied = False
+            gc.disable()  # A collection can wait until the prompt has gone through.
             try:
                 events.answer(event, self._host_name, self._discovers, Stopwatch(), self._reply)
                 if len(prompt := text(event.get("prompt"))) < LONGEST_TOPIC_RECORD:
@@ -51,6 +52,7 @@ class _Worker(threading.Thread):
                 if not self._has_replied:
                     self._reply("")
                 log_failure(error)
+            gc.enable()
 
     def _reply(self, reply: str) -> None:
         self._has_replied = True

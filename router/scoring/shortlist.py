@@ -2,6 +2,7 @@
 
 from math import sqrt
 
+from router.catalog.entry import bare_name
 from router.index.library import Library
 from router.index.profile import Profile
 from router.lexicon.store import Concepts
@@ -43,7 +44,8 @@ def shortlist(query: Query, library: Library, gate: Gate, most: int) -> tuple[li
     profiles += [profile for profile in for_the_job if profile.name not in names and gate.competes(profile)]
 
     names = {profile.name for profile in profiles + library.unindexed}
-    learnt = sorted(query.learnt.keys() - names, key=lambda name: (-sum(query.learnt[name].values()), name))
+    voted_for = [name for name, votes in query.learnt.items() if name not in names and max(votes.values()) > 0]
+    learnt = sorted(voted_for, key=lambda name: (-sum(query.learnt[name].values()), name))
     used_before = filter(None, map(library.find, learnt[:MOST_LEARNT]))
     profiles += [profile for profile in used_before if profile.name not in names and gate.competes(profile)]
 
@@ -57,7 +59,8 @@ def finalists(matches: list[Match]) -> list[Match]:
     kept = {*matches[:FINALISTS], *[match for match in matches if match.is_learnt]}
     kept.update(_near_the_best({match: match.combined for match in matches}, MOST_BY_WORDING, 0))
     kept.update(_near_the_best({match: match.broad_fit for match in matches}, MOST_BY_JOB, FAINT_JOB))
-    return [match for match in matches if match in kept]
+    names = {bare_name(match.profile.name) for match in kept}  # A copy stays too, for it may win the tiebreak.
+    return [match for match in matches if bare_name(match.profile.name) in names]
 
 
 def _near_the_best(values: dict[Match, float], most: int, least: float) -> list[Match]:
