@@ -9,6 +9,7 @@ import time
 from bisect import bisect_left
 from hashlib import blake2s
 
+from router.catalog.entry import Stamp, stamp
 from router.errors import UserError
 from router.storage.cache import Memo, is_hash
 from router.storage.documents import data_lock, read_bytes
@@ -44,6 +45,7 @@ class Learnt:
         self.problem = ""
         self._file = f"{self.name}.tsv"
         self._lines: list[str] = []
+        self._stamp: Stamp | None = None  # The file's, while the lines are as it holds them.
 
     @property
     def has_key(self) -> bool:
@@ -56,6 +58,10 @@ class Learnt:
         return list(map(self.hash, terms)) if self._key else []
 
     def read(self) -> None:
+        now = stamp(home(FOLDER, self._file))
+        if now == self._stamp and not self.problem:
+            return
+        self._lines, self._stamp, self.problem = [], now, ""
         try:
             self._lines = read_lines(self._file)
         except UserError as error:
@@ -112,6 +118,7 @@ class Learnt:
                 newest = sorted(self._lines, key=lambda line: -parse_line(line, self._file)[2])
                 self._lines = sorted(newest[:TERMS_AFTER_A_CUT])
             write_lines(self._file, self._lines)
+            self._stamp = stamp(home(FOLDER, self._file))
 
     def _count_votes(
         self, hashes: list[str], skills: list[str], total_after: "Callable[[int], int | None]"
@@ -131,6 +138,7 @@ class Learnt:
         return {skill: (votes, at) for _, votes, at, skill in rows}
 
     def _replace(self, hashed: str, cast: dict[str, tuple[int, int]]) -> None:
+        self._stamp = None
         start = bisect_left(self._lines, hashed)
         lines = [f"{hashed}\t{votes}\t{at}\t{skill}" for skill, (votes, at) in cast.items() if votes]
         self._lines[start : start + len(self._lines_of(hashed))] = sorted(lines)

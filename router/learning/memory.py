@@ -4,7 +4,7 @@ import os
 
 from router.learning.history import History
 from router.learning.learnt import KEPT_SECONDS, Learnt
-from router.storage.cache import cached_files, expire, read_cached, write_cached
+from router.storage.cache import Memo, cached_files, expire, read_cached, write_cached
 from router.storage.files import remove
 from router.storage.home import home
 
@@ -13,6 +13,8 @@ FOLDER = "backgrounds"
 PRIOR_MESSAGES = 5
 # At this many, all counts are halved, so that the background follows the work and stays small.
 MOST_MESSAGES = 150
+# By key and project. A server reads the terms again only when their file has changed.
+_LEARNT: dict[tuple[str, str], Learnt] = Memo(lambda whose: Learnt(*whose), 1)
 
 
 class Background:
@@ -65,7 +67,8 @@ class Memory:
 
 
 def read_memory(history: History, project: str, learns: bool) -> Memory:
-    memory = Memory(history.key if learns else "", project)
+    memory = Memory(project=project)
+    memory.learnt = _LEARNT[history.key if learns else "", project]
     memory.last_used = history.last_used
     if memory.learnt.has_key:
         memory.learnt.read()
