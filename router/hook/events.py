@@ -28,8 +28,14 @@ def answer(
     """Sends the reply, "" for none, and then does the work that the reply need not wait for."""
     host = agent_named(host_name, working_folder=text(event.get("cwd")))
     kind = text(event.get("hook_event_name")) or host.prompt_event
-    reply = _reply_to(event, kind, host, discovers, stopwatch) if host.is_own_event(event) else Reply()
-    send(reply.as_json(host, kind))
+    with ConversationFile(text(event.get("session_id"))) as file:
+        if not host.is_own_event(event):
+            reply = Reply()
+        elif kind == host.prompt_event:
+            reply = _on_prompt(event, host, file, discovers, stopwatch)
+        else:
+            reply = _between_prompts(event, host, file, discovers, stopwatch)
+        send(reply.as_json(host, kind))
     for work in reply.later_work:
         try:
             work()
@@ -37,23 +43,24 @@ def answer(
             log_failure(error)
 
 
-def _reply_to(event: Event, kind: str, host: Agent, discovers: bool, stopwatch: Stopwatch) -> Reply:
-    if kind == host.prompt_event:
-        return _on_prompt(event, host, discovers, stopwatch)
+def _between_prompts(
+    event: Event, host: Agent, file: ConversationFile, discovers: bool, stopwatch: Stopwatch
+) -> Reply:
+    kind = event.get("hook_event_name")
     if kind == "ConfigChange":
         start_builder(host.arguments)
-    elif kind == "SessionStart" or host.skill_invoked(event):
-        from router.hook.lifecycle import on_invocation, on_start
+        return Reply()
+    if kind != "SessionStart" and not host.skill_invoked(event):
+        return Reply()
+    from router.hook.lifecycle import on_invocation, on_start
 
-        with ConversationFile(text(event.get("session_id"))) as conversation:
-            prompt = Prompt("", host, conversation, host.transcript_of(event), discovers, stopwatch)
-            reply = on_start(event, prompt) if kind == "SessionStart" else on_invocation(event, prompt)
-        reply.later_work = prompt.later_work
-        return reply
-    return Reply()
+    prompt = Prompt("", host, file.read(), host.transcript_of(event), discovers, stopwatch)
+    reply = on_start(event, prompt) if kind == "SessionStart" else on_invocation(event, prompt)
+    reply.later_work = prompt.later_work
+    return reply
 
 
-def _on_prompt(event: Event, host: Agent, discovers: bool, stopwatch: Stopwatch) -> Reply:
+def _on_prompt(event: Event, host: Agent, file: ConversationFile, discovers: bool, stopwatch: Stopwatch) -> Reply:
     typed = host.prompt_of(event)
     command, _ = first_word(typed)
     is_control = command in ("/sm", f"{host.sigil}sm", "/skill", "/skill-matcher:sm", "/skill-matcher:skill")
@@ -63,21 +70,20 @@ def _on_prompt(event: Event, host: Agent, discovers: bool, stopwatch: Stopwatch)
         return Reply()
     prompt_id = text(event.get("prompt_id") or event.get("turn_id") or event.get("timestamp"))
     stopwatch.lap("start")
-    file = ConversationFile(text(event.get("session_id")))
-    with file as conversation:
-        stopwatch.lap("record")
-        if conversation.is_repeat(prompt_id, typed):
-            return Reply()
-        prompt = Prompt(typed, host, conversation, host.transcript_of(event), discovers, stopwatch)
-        conversation.status.doubt_trust_unless(host.root, stamp(home("trusted.json")))
-        was_paused = conversation.status.is_paused
-        if is_control:
-            from router.hook.controls import answer_control
+    conversation = file.read()
+    stopwatch.lap("record")
+    if conversation.is_repeat(prompt_id, typed):
+        return Reply()
+    prompt = Prompt(typed, host, conversation, host.transcript_of(event), discovers, stopwatch)
+    conversation.status.doubt_trust_unless(host.root, stamp(home("trusted.json")))
+    was_paused = conversation.status.is_paused
+    if is_control:
+        from router.hook.controls import answer_control
 
-            reply = answer_control(prompt)
-        else:
-            reply = route(prompt)
-    if conversation.status.is_paused != was_paused and not file.is_saved:
+        reply = answer_control(prompt)
+    else:
+        reply = route(prompt)
+    if conversation.status.is_paused != was_paused and not file.save():
         return Reply(answer="That failed: the conversation's record could not be saved. Is the disk full?")
     reply.later_work = prompt.later_work
     if not is_control and not was_paused:

@@ -151,10 +151,10 @@ def checksum(text: str) -> int:
 
 
 class ConversationFile:
-    """Gives the conversation for a `with` block, and saves it afterwards.
+    """For a `with` block, after which the conversation is saved if it was read.
 
     The lock makes a hook that is registered twice run one after the other. Where the file cannot be used, the
-    conversation starts afresh, and `is_saved` stays false.
+    conversation starts afresh.
     """
 
     def __init__(self, session: str) -> None:
@@ -162,9 +162,11 @@ class ConversationFile:
         self._conversation = Conversation()
         self._lock: Locked | None = None
         self._size = 0
-        self.is_saved = False
 
-    def __enter__(self) -> Conversation:
+    def __enter__(self) -> "ConversationFile":
+        return self
+
+    def read(self) -> Conversation:
         try:
             lock = Locked(private_path("cache", FOLDER, self._name), LOCK_SECONDS, os.O_RDWR | os.O_CREAT)
             self._file = lock.__enter__()
@@ -182,19 +184,25 @@ class ConversationFile:
             return
         try:
             if not failure:
-                self._save()
-        except OSError as error:
-            log_failure(error)
+                self.save()
         finally:
             self._lock.__exit__()
 
-    def _save(self) -> None:
+    def save(self) -> bool:
+        """Returns whether it could."""
+        if not self._lock:
+            return False
         content = pack({name: vars(part) for name, part in vars(self._conversation).items()})
-        os.lseek(self._file, 0, os.SEEK_SET)
-        written = os.write(self._file, content)
-        if written < self._size:
-            os.ftruncate(self._file, written)
-        self.is_saved = written == len(content)
+        try:
+            os.lseek(self._file, 0, os.SEEK_SET)
+            written = os.write(self._file, content)
+            if written < self._size:
+                os.ftruncate(self._file, written)
+        except OSError as error:
+            log_failure(error)
+            return False
+        self._size = written
+        return written == len(content)
 
 
 def expire_conversations() -> None:
