@@ -55,6 +55,11 @@ class Library:
             default=None,
         )
 
+    def has(self, name: str) -> bool:
+        """Under exactly this name."""
+        indexed = filter(None, map(self.profile, self.index.spelled(name.lower())))
+        return name in [profile.name for profile in (*indexed, *self.unindexed)]
+
     def require(self, name: str) -> Profile:
         if profile := self.find(name.removeprefix("/")):
             return profile

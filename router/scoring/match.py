@@ -105,9 +105,10 @@ class Match:
     def _gained(self) -> dict[Term, float]:
         """The terms that the skill has through the lexicon, with their weights."""
         weights: dict[Term, float] = {}
+        terms_about = self.query.terms_about
         for concept, link in self.profile.concepts.items():
-            if concept in self.query.concepts:
-                for term in self.query.terms_about[concept]:
+            if concept in terms_about:
+                for term in terms_about[concept]:
                     weights[term] = weights.get(term, 0) + link * term.concepts[concept]
         gained = {term: weight for term, weight in weights.items() if weight > FAINT}
         return gained if self.stems or max(gained.values(), default=0) >= CLEAR else {}

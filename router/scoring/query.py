@@ -3,7 +3,7 @@
 from math import hypot, log
 
 from router.index.library import Library
-from router.index.store import BACKGROUND_SKILLS, MOST_REMEMBERED, rare_pair_holders
+from router.index.store import BACKGROUND_SKILLS, rare_pair_holders
 from router.jobs.kinds import Chances
 from router.language.files import file_words
 from router.language.frequency import PROPER, frequency
@@ -97,7 +97,7 @@ class Query:
         self.in_play = {term.text for found in (self.stems, *self.around.values()) for term in found}
         # How strongly the request, and each thing around it, speaks of each concept.
         self.concepts = _concepts_of(self.stems + self.pairs)
-        self.terms_about: dict[int, list[Term]] = _terms_by_concept(self.stems + self.pairs)
+        self.terms_about = _terms_by_concept(self.stems + self.pairs)
         self.best_concept = max(self.concepts.values(), default=0)
         self.concepts_around = _concepts_by_source(in_message) | context.concepts
 
@@ -171,10 +171,12 @@ def _concepts_by_source(sources: dict[str, list[Term]]) -> dict[str, Concepts]:
     return {source: _concepts_of(found) for source, found in sources.items()}
 
 
-def _terms_by_concept(found: list[Term]) -> Memo:
-    """Worked out as asked for, since a few skills are about few of the concepts."""
-    linked = [term for term in found if term.concepts]
-    return Memo(lambda concept: [term for term in linked if concept in term.concepts], MOST_REMEMBERED)
+def _terms_by_concept(found: list[Term]) -> dict[int, list[Term]]:
+    about: dict[int, list[Term]] = {}
+    for term in found:
+        for concept in term.concepts:
+            about.setdefault(concept, []).append(term)
+    return about
 
 
 def _concepts_of(found: list[Term]) -> Concepts:

@@ -12,7 +12,7 @@ from router.index.library import Library
 from router.index.profile import Profile
 from router.scoring.reasons import Barrier
 from router.session.conversation import Conversation, HostListing
-from router.storage.cache import read_cached, write_cached
+from router.storage.cache import Memo, read_cached, write_cached
 from router.storage.home import home
 from router.storage.log import log_failure
 from router.system.paths import normpath
@@ -27,6 +27,8 @@ MOST_FILELESS = 200
 _REMEMBERED = "bundled"
 # The lexicon that it was profiled with, a description, and the profile.
 Listed = tuple[str, str, bytes]
+# By name and packed profile. Every message of a server meets the same ones.
+_UNPACKED: dict[tuple[str, bytes], Profile] = Memo(lambda key: Profile(_entry(key[0]), key[1]), MOST_FILELESS)
 
 
 def add_fileless(library: Library, listing: HostListing) -> None:
@@ -39,10 +41,9 @@ def add_fileless(library: Library, listing: HostListing) -> None:
     described = {name: listed[1] for name, listed in known.items() if listed[0] != library.lexicon.path} | described
     if described:
         _profile(described, known, library)
-    for name, (_, _, packed) in known.items():
-        on_disk = library.find(name)
-        if not on_disk or on_disk.name != name:
-            library.unindexed.append(Profile(_entry(name), packed))
+    library.unindexed += [
+        _UNPACKED[name, packed] for name, (_, _, packed) in known.items() if not library.has(name)
+    ]
 
 
 def _entry(name: str) -> Entry:
