@@ -17,6 +17,7 @@ from benchmarks.workloads import WARM_LIMITS, measure
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--skills", type=Path, help="real skills: a folder, or a .jsonl.gz of {name, text}")
+    parser.add_argument("--messages", type=Path, help="messages for the server, one to a line")
     parser.add_argument("--sizes", type=int, nargs="+", choices=WARM_LIMITS, default=list(WARM_LIMITS))
     parser.add_argument("--runs", type=int, default=100, help="pairs of runs for a warm message")
     parser.add_argument("--plot", type=Path, help="write a picture of time against library size here")
@@ -25,6 +26,7 @@ def main() -> None:
     real = real_skills(arguments.skills) if arguments.skills and arguments.skills.exists() else []
     if arguments.skills and not real:
         parser.error(f"no skills in {arguments.skills}")
+    given = arguments.messages.read_text("utf-8").splitlines() if arguments.messages else []
     figures = []
     print(f"{'Work':44}{'Skills':>7}{'Median':>9}")
     for size in arguments.sizes:
@@ -32,7 +34,7 @@ def main() -> None:
             installed = Installation(Path(home))
             messages = write_library(installed.skills, size, real, random.Random(size))
             parts = [measure(installed, size, messages, arguments.runs), measure_tools(installed, size, messages)]
-            parts.append(measure_server(installed, size, messages, arguments.runs))
+            parts.append(measure_server(installed, size, given or messages, arguments.runs))
             if size == 100:
                 parts.append(measure_registry(installed, size, endless(real, random.Random(0)), arguments.runs))
             for figure in itertools.chain(*parts):

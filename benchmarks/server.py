@@ -9,10 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.installation import SM, Installation
-from benchmarks.workloads import Figure, turn_records
+from benchmarks.workloads import TURNS_IN_A_CONVERSATION, Figure, add_turn
 
 MESSAGES_FOR_MEMORY = 10_000
-TURNS_IN_A_CONVERSATION = 20
 
 
 class Client:
@@ -38,8 +37,7 @@ class Client:
         transcript = self._installed.home / f"{session}.jsonl"
         event = json.loads(self._installed.event(message, session, str(transcript)))
         seconds = self.ask("tools/call", {"name": "hook", "arguments": event})
-        with transcript.open("a") as file:
-            file.write(turn_records(message))
+        add_turn(self._installed, transcript, message)
         return seconds
 
     def megabytes(self) -> float:

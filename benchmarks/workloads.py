@@ -1,16 +1,25 @@
 """What is timed, and the limit for each."""
 
+import functools
 import json
+import os
+import random
 import shutil
 import statistics
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from benchmarks.installation import SM, Installation
-from benchmarks.libraries import with_typo
+from benchmarks.libraries import made_up_skills, with_typo
+from router.catalog.skill import parse_skill
+from router.session.listed_skills import BUNDLED
+from router.text import timestamp
 
 WARM_LIMITS = {100: 1.8, 1_000: 1.8, 10_000: 1.9}
 BUILD_LIMITS = {100: 6, 1_000: 6, 10_000: 30}
+TURNS_IN_A_CONVERSATION = 20
 CHAT = ("thanks, that works", "hi there", "ok cool", "haha nice one")
 LOG_LINE = "2027-01-01 10:00:01 ERROR worker-3 request 8f2a failed after 3 retries: connection reset\n"
 
@@ -82,12 +91,27 @@ def turn_records(message: str) -> str:
     return "".join(json.dumps({"type": kind, "message": {"content": content}}) + "\n" for kind, content in contents)
 
 
+@functools.cache
+def _bundled() -> str:
+    described = zip(sorted(BUNDLED), made_up_skills(random.Random(0)), strict=False)
+    return "\n".join(f"- {name}: {parse_skill(text).description}" for name, (_, text) in described)
+
+
+def add_turn(installed: Installation, transcript: Path, message: str) -> None:
+    """The first turn also brings the host's listing, with the bundled skills, which have no files."""
+    with transcript.open("a") as file:
+        if not file.tell():
+            names = [*sorted(BUNDLED), *os.listdir(installed.skills)]
+            listing = {"type": "skill_listing", "isInitial": True, "names": names, "content": _bundled()}
+            print(json.dumps({"attachment": listing, "timestamp": timestamp(time.time())}), file=file)
+        file.write(turn_records(message))
+
+
 def _later_message(installed: Installation, message: str, number: int) -> float:
-    session = f"conversation-{number // 20}"
+    session = f"conversation-{number // TURNS_IN_A_CONVERSATION}"
     transcript = installed.home / f"{session}.jsonl"
     seconds = installed.say(message, session, str(transcript))
-    with transcript.open("a") as file:
-        file.write(turn_records(message))
+    add_turn(installed, transcript, message)
     return seconds
 
 
