@@ -31,8 +31,7 @@ SETTING_SHARES = {
     **{"3": 0.25, "12": 0.12, "3000": 0.2},
 }
 KIND_SHARES = {"wanted": 1.75, "quiet": 1.0, "context": 1.3, "language": 0.5}
-TURN_SHARES = {"real": 0.1, "needs": 0.06, "disguised": 0.02}
-WANTED_TURN = 0.75
+TURN_SHARES = {"real": 0.2, "needs": 0.12, "disguised": 0.04}
 # More of a skill's own evidence never lowers a curve. These speak against a skill, or may go either way.
 AGAINST = ("foreign_products", "description_size", "taught_size", "lexicon_size", "product_absent")
 BACKGROUND = ("usual_cosine", "familiar_words")
@@ -155,7 +154,7 @@ def _peers(trial: Trial) -> tuple[object, str]:
 def _share(trial: Trial, peers: int) -> float:
     group, kind = trial.group, _kind(trial)
     if group.family in TURN_SHARES:
-        return TURN_SHARES[group.family] * {"wanted": WANTED_TURN, "quiet": 1}.get(kind, 0) / float(peers**0.5)
+        return TURN_SHARES[group.family] / float(peers**0.5) if kind in ("wanted", "quiet") else 0
     # With few skills, most messages are for none of them.
     scarcity = 2.2 if kind == "quiet" and group.setting in ("3", "12") else 1
     return SETTING_SHARES[group.setting] * SUITE_SHARES.get(group.family, 0) * KIND_SHARES[kind] * scarcity / peers
