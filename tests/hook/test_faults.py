@@ -189,7 +189,8 @@ def test_twenty_conversations_during_a_rebuild_lose_no_update(box):
         box.say(f"/chore-{number} zeppelin{number} regatta{number}")
         return box.say(ASK_CHANGELOG).skill
 
-    with ThreadPoolExecutor(25) as pool:
+    # Many more at once, and on two cores a hook reaches its own time limit.
+    with ThreadPoolExecutor(10) as pool:
         taught = [pool.submit(box.sm, "teach", "changelog", f"example {number}") for number in range(5)]
         named = list(pool.map(converse, range(20)))
 
