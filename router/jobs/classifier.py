@@ -11,37 +11,42 @@ from router.storage.tables import Tables, open_tables
 from router.system.paths import joinpath
 
 MOST_REMEMBERED = 10_000
-# Makes a signed byte unsigned, since plain bytes are much the quickest to add up.
-_PLUS_128 = bytes([*range(128, 256), *range(128)])
+_PLUS_128 = bytes([*range(128, 256), *range(128)])  # Makes a signed byte unsigned.
 
 
 class Classifier:
-    """Each feature has a row of one-byte weights, one for each label, with its TF-IDF weight multiplied in."""
+    """Each feature has a row of one-byte weights, one for each label, with its TF-IDF weight multiplied in.
+
+    A row is read as one large integer with four bytes to a label, so that one addition serves all the labels.
+    """
 
     def __init__(self, tables: Tables) -> None:
         self.path = tables.path
         self.labels = str(tables.array("labels"), "ascii").split()
-        self._tables = tables
-        self._keys = tables.array("keys")
-        self._rows: dict[str, int | None] = Memo(self._row_of, MOST_REMEMBERED)
+        self._keys, self._weights, self._squares = map(tables.array, ("keys", "weights", "squares"))
+        self._biases, self._step = tables.array("biases"), tables.array("step")[0]
+        self._rows: dict[str, tuple[int, float] | None] = Memo(self._row_of, MOST_REMEMBERED)
 
     def chances(self, features: set[str]) -> Chances:
         """Each label is judged on its own, since a text may have several."""
-        weights, squares, biases = map(self._tables.array, ("weights", "squares", "biases"))
-        found = [at for at in map(self._rows.__getitem__, features) if at is not None]
-        width = len(self.labels)
-        rows = b"".join([weights[at * width : (at + 1) * width] for at in found]).translate(_PLUS_128)
+        found = list(filter(None, map(self._rows.__getitem__, features)))
+        totals = memoryview(sum([row for row, _ in found]).to_bytes(4 * len(self.labels), "little")).cast("I")
+        scale = self._step / (sqrt(sum([square for _, square in found])) or 1)
         added = 128 * len(found)
-        scale = self._tables.array("step")[0] / (sqrt(sum([squares[at] for at in found])) or 1)
         return {
-            label: 1 / (1 + exp(-biases[column] - scale * (sum(rows[column::width]) - added)))
-            for column, label in enumerate(self.labels)
+            label: 1 / (1 + exp(-bias - scale * (total - added)))
+            for label, bias, total in zip(self.labels, self._biases, totals, strict=True)
         }
 
-    def _row_of(self, feature: str) -> int | None:
-        key = key_of(feature)
+    def _row_of(self, feature: str) -> tuple[int, float] | None:
+        """With the square of the feature's TF-IDF weight."""
+        key, width = key_of(feature), len(self.labels)
         at = bisect_left(self._keys, key, 0, len(self._keys) - 1)
-        return at if self._keys[at] == key else None
+        if self._keys[at] != key:
+            return None
+        spread = bytearray(4 * width)
+        spread[::4] = bytes(self._weights[at * width : (at + 1) * width]).translate(_PLUS_128)
+        return int.from_bytes(spread, "little"), self._squares[at]
 
 
 def open_classifier(path: str) -> Classifier:
