@@ -79,7 +79,8 @@ class Library:
         return [self.index.profile(n) for n in range(self.index.size) if n not in self.gone] + self.unindexed
 
     def names(self) -> list[str]:
-        return sorted(entry.name for entry in self.entries())
+        indexed = [name for number, name in enumerate(self.index.names()) if number not in self.gone]
+        return sorted(indexed + [profile.name for profile in self.unindexed])
 
 
 def open_library(view: View) -> Library:

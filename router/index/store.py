@@ -52,6 +52,10 @@ class Index:
     def entries(self) -> dict[Row, int]:
         return {marshal.loads(self._item("entries", number)): number for number in range(self.size)}
 
+    def names(self) -> list[str]:
+        """By number. Much quicker than the entries."""
+        return [name for layer in self.layers if layer.path for name in marshal.loads(layer.array("names.all"))]
+
     def problems(self) -> list[str]:
         """A line for each skill file that could not be read as it was meant."""
         return [problem for layer in self.layers for problem in layer.texts("problems")]

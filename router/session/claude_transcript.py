@@ -109,10 +109,10 @@ class ClaudeTranscript(Transcript):
         names = texts(record.get("names"))
         listing.lacks_skill_tool = False
         if record.get("isInitial") and names:
-            listing.names = "\n"
+            listing.names = b""
             listing.listed_at = at
-        if listing.names:
-            listing.names += "".join(f"{name}\n" for name in names)
+        if listing.names or record.get("isInitial"):
+            listing.add(names)
         listing.unplaced |= _descriptions(text(record.get("content")), names)
 
 

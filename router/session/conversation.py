@@ -49,12 +49,20 @@ class HostListing:
     """The skills that Claude Code says that it has loaded."""
 
     def __init__(self) -> None:
-        self.names = ""  # Each between line breaks; empty if unknown.
+        self.names = (
+            b""  # Four bytes of checksum for each, which is quick to store and to search. Empty if unknown.
+        )
         self.listed_at = ""
         self.lacks_skill_tool = False
         self.fileless: dict[str, tuple[str, str, bytes]] = {}  # Listed skills that have no file.
         self.unplaced: dict[str, str] = {}  # Listed names and descriptions not yet compared with the disk.
         self.library_digest = ""
+
+    def add(self, names: list[str]) -> None:
+        self.names += b"".join([checksum(name).to_bytes(4) for name in names])
+
+    def holds(self, name: str) -> bool:
+        return checksum(name).to_bytes(4) in self.names
 
 
 class Notes:

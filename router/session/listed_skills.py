@@ -103,7 +103,7 @@ class Unloaded:
     def barrier(self, profile: Profile) -> Barrier | None:
         if self._listing.lacks_skill_tool:
             return Barrier("no_skill_tool")
-        if f"\n{profile.name}\n" in self._listing.names:
+        if self._listing.holds(profile.name):
             return None
         if profile.paths and profile.entry.origin != "plugin" and not self._has_seen_its_files(profile):
             return Barrier("awaits_paths")

@@ -65,7 +65,7 @@ class Transcript:
             file.seek(max(progress.offset, size - MOST_READ))
             if file.tell() > progress.offset:
                 progress.offset = file.tell() + len(file.readline())
-                self.conversation.listing.names = ""
+                self.conversation.listing.names = b""
             for line in file:
                 if not line.endswith(b"\n"):
                     break  # Still being written.

@@ -36,6 +36,7 @@ def index_sections(profiles: list[Profile], beside: Tables | None = None) -> Sec
     sections = term_postings(terms, len(profiles), strongest) | {"terms.strongest": np.array([strongest], float)}
     for name, weighted_keys in keys_by_table(profiles).items():
         sections |= link_sections(name, weighted_keys)
+    sections["names.all"] = np.frombuffer(marshal.dumps([profile.name for profile in profiles]), np.uint8)
     return sections | spelling_sections(wording_of(profiles)) | profile_sections(profiles)
 
 

@@ -55,7 +55,7 @@ def test_fitting_in_parts_gives_what_fitting_whole_does(box, build, monkeypatch)
 
     profiles = [parts.index.profile(number) for number in range(310)]
     for name, values in index_sections(profiles).items():
-        if not name.startswith("entries"):
+        if not name.startswith(("entries", "names.all")):
             assert bytes(parts.index.layers[0].array(name)) == values.tobytes(), name
     for word in WORDS:
         assert parts.search(word, 400) == whole.search(word, 400)
