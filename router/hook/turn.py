@@ -88,5 +88,8 @@ class Turn:
         # There are no terms where learning is off. A clear pick is a request, whatever the job model makes of it.
         if not self.conversation.last.pending_terms or decision.action == "use":
             return
+        self.prompt.later_work.append(lambda: self._save_to_background(decision))
+
+    def _save_to_background(self, decision: Decision) -> None:
         if self.scorer.add_to_background(decision.scored):
-            self.prompt.later_work.append(self.scorer.memory.save_background)
+            self.scorer.memory.save_background()

@@ -46,6 +46,7 @@ class Learnt:
         self._file = f"{self.name}.tsv"
         self._lines: list[str] = []
         self._stamp: Stamp | None = None  # The file's, while the lines are as it holds them.
+        self._declined: dict[str, list[str]] = {}  # Skills by hashed term, which the lines do not show yet.
 
     @property
     def has_key(self) -> bool:
@@ -58,6 +59,7 @@ class Learnt:
         return list(map(self.hash, terms)) if self._key else []
 
     def read(self) -> None:
+        self._declined = {}
         now = stamp(home(FOLDER, self._file))
         if now == self._stamp and not self.problem:
             return
@@ -73,12 +75,15 @@ class Learnt:
     def votes(self, terms: list[str]) -> dict[str, dict[str, float]]:
         """For each skill, its votes on those of the terms that have any, faded by age."""
         found: dict[str, dict[str, float]] = {}
-        if not self._lines:
+        if not self._lines and not self._declined:
             return found
         now = time.time()
         try:
             for term in terms:
-                for line in self._lines_of(self.hash(term)):
+                hashed = self.hash(term)
+                if hashed in self._declined:
+                    self._count_votes([hashed], self._declined.pop(hashed), _after_a_decline)
+                for line in self._lines_of(hashed):
                     _, votes, at, skill = parse_line(line, self._file)
                     if now - at < KEPT_SECONDS:
                         found.setdefault(skill, {})[term] = votes * 0.5 ** (max(0, now - at) / HALF_LIFE_SECONDS)
@@ -95,14 +100,12 @@ class Learnt:
 
     def decline(self, hashes: list[str], skills: list[str]) -> None:
         """A vote against each skill, except on terms where the user has spoken for it."""
+        self._declined = {}
         self._vote(hashes, skills, _after_a_decline)
 
     def decline_in_memory(self, hashes: list[str], skills: list[str]) -> None:
-        """For the message at hand, which should not wait for the disk."""
-        try:
-            self._count_votes(hashes, skills, _after_a_decline)
-        except UserError as error:
-            self._give_up(error)
+        """For the message at hand, which should not wait for the disk. A term is counted when it is looked up."""
+        self._declined = dict.fromkeys(hashes, skills)
 
     def forgive(self, hashes: list[str], skill: str) -> None:
         """Takes back the declines on these terms. It adds no vote, and leaves what may be a correction."""
