@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 # This many changed files are read on the spot, so that they route on the very next message.
 MOST_READ_ON_THE_SPOT = 20
 MOST_WALKED_ON_THE_SPOT = 2_000
-SWEEP_SECONDS = 3
+# The least time between two checks of a large library. A larger one takes longer, and is checked less often.
+SWEEP_SECONDS, SWEPT_IN_A_SECOND = 3, 500
 
 
 def open_without_waiting(source: "Source") -> Library:
@@ -75,6 +76,6 @@ def sweep_if_due(library: Library, source: "Source") -> None:
     has_builder = not library.is_complete or not library.view.built  # Opening it has started one.
     if has_builder or library.size <= MOST_CHECKED_FILES or not os.access(path, os.W_OK):
         return
-    if not 0 <= time.time() - os.path.getmtime(path) < SWEEP_SECONDS:
+    if not 0 <= time.time() - os.path.getmtime(path) < max(SWEEP_SECONDS, library.size / SWEPT_IN_A_SECOND):
         os.utime(path)
         start_builder(source.arguments)

@@ -5,7 +5,7 @@ from zlib import crc32
 
 from router.catalog.entry import Stamp, stamp
 from router.hosts.host import Host
-from router.storage.cache import cached_files, read_cached
+from router.storage.cache import Memo, cached_files, read_cached
 from router.storage.home import home
 
 TYPE_CHECKING = False
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 # Up to this many skills, every file is checked on every message. Past it, a detached process does that.
 MOST_CHECKED_FILES = 300
+# By path and stamp.
+_STORED = Memo(lambda stamped: read_cached(stamped[0]), 1)
 
 
 class View:
@@ -63,7 +65,7 @@ def view_path(source_key: str) -> str:
 def read_view(path: str) -> View | None:
     """None unless the view is whole and its files are the very ones that were written."""
     view = View()
-    vars(view).update(read_cached(path) or {})
+    vars(view).update(_STORED[path, stamp(path)] or {})
     return view if view.path == path and list(map(stamp, view.files)) == view.built else None
 
 
