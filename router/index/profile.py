@@ -45,10 +45,11 @@ class Profile:
         self.name_stems: dict[str, float] = parts["name_stems"]  # Each with how far it names a product.
         self.concepts: dict[int, float] = parts["concepts"]  # The lexicon's concepts that it is about.
         self.jobs: Chances = parts["jobs"]
-        scope: Chances = parts["scope"]
-        self.scope = scope
+        self.scope: Chances = parts["scope"]
         # How much of its jobs it suits, from 0 to 1.
-        self.breadth = scope["general"] + STACK_SHARE * scope["stack"] + NARROW_SHARE * scope["narrow"]
+        self.breadth = (
+            self.scope["general"] + STACK_SHARE * self.scope["stack"] + NARROW_SHARE * self.scope["narrow"]
+        )
         self.taught: float = parts["taught"]  # From 0, untaught, to 1 with a full set of examples.
         self.wording: str = parts["wording"]  # The words that a typo may stand for.
         self.near_misses: list[Phrase] = parts.get("near_misses", [])  # Messages that it was taught to leave.

@@ -15,7 +15,7 @@ from router.scoring.scorer import NAMED, USE, Ranking, Scorer, caution_against, 
 # A skill this near the best, with at least this score, is left for the model to choose instead.
 RIVAL_GAP, RIVAL = 2, 3.5
 MOST_NAMED = 3
-PART_FINALISTS = 3
+PART_SHORTLISTED = 3
 # Where no skill scores this much for the whole message, its parts are not worth the time.
 SOME_TASK = 3
 # Every part of a message is one more chance to be wrong, so a part that fires alone needs more.
@@ -125,7 +125,7 @@ def _picks(request: Request, context: Context, scorer: Scorer, whole: Ranking, a
         part = Request(text)
         if silence_rule_for(part):
             continue
-        own = scorer.rank(Message(part, jobs_asked(part, context.reply)), context, PART_FINALISTS).candidates
+        own = scorer.rank(Message(part, jobs_asked(part, context.reply)), context, PART_SHORTLISTED).candidates
         if own and outcome_of(own[0], attended) in NAMED and not any(_serves(pick, own) for pick in picks):
             picks.append(own[0])
     if len(picks) == 1 and picks[0] not in ranking and picks[0].score < LONE_PART:

@@ -58,12 +58,12 @@ def trigger_evidence(match: Match) -> Evidence:
         return {}
     query = match.query
     concepts = match.through_lexicon(query.concepts)
-    whole = [phrase for phrase in found if phrase[1] > WHOLE and len(phrase[4]) > 1]
-    phrased = {term.text for phrase in found for term in phrase[4]}
+    whole = list(filter(_is_whole, found))
+    phrased = {term.text for _, _, _, _, terms in found for term in terms}
     pairs = [hit for hit in match.pairs if not phrased.isdisjoint(query.stems_of[hit[0]])]
     return {
         "best_phrase": log1p(found[0][0]) if found else 0,
-        "all_phrases": log1p(sum([phrase[0] for phrase in found])),
+        "all_phrases": log1p(sum([strength for strength, _, _, _, _ in found])),
         "whole_phrase": log1p(whole[0][0]) if whole else 0,
         "name": max([share for _, share, kind, _, _ in found if kind == "name"], default=0),
         # How much the skill dwells on the words of those phrases.
@@ -77,6 +77,11 @@ def trigger_evidence(match: Match) -> Evidence:
         "taught_size": match.profile.taught,
         "certain": any(_is_certain(phrase, match) for phrase in whole),
     }
+
+
+def _is_whole(phrase: Found) -> bool:
+    _, share, _, _, terms = phrase
+    return share > WHOLE and len(terms) > 1
 
 
 def _is_certain(phrase: Found, match: Match) -> bool:

@@ -65,7 +65,7 @@ class Match:
         for term, weight in self.gained.items():
             # The lexicon fills gaps. A word that the skill itself dwells on is not counted again.
             self.lexicon += term.lexicon_weight * weight * (1 - self.weights.get(term, 0)) ** 3 / query.norm
-        self.combined = self.cosine * sqrt(profile.norm) + LEXICON_IN_INTENT * self.lexicon
+        self.combined = self.closeness(self.stems + self.pairs) + LEXICON_IN_INTENT * self.lexicon
 
     def _is_like_earlier_uses(self, votes: dict[str, float]) -> bool:
         query = self.query

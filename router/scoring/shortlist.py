@@ -57,8 +57,10 @@ def shortlist(query: Query, library: Library, gate: Gate, most: int) -> tuple[li
 def finalists(matches: list[Match]) -> list[Match]:
     """The index knows only each word's strongest holders, and no pairs, so its order is not the last word."""
     kept = {*matches[:FINALISTS], *[match for match in matches if match.is_learnt]}
-    kept.update(_near_the_best({match: match.combined for match in matches}, MOST_BY_WORDING, 0))
-    kept.update(_near_the_best({match: match.broad_fit for match in matches}, MOST_BY_JOB, FAINT_JOB))
+    # A skill that the user has ruled out for such requests must not keep another from being scored.
+    by_wording = {match: match.combined * (1 - match.refuted) for match in matches}
+    by_job = {match: match.broad_fit * (1 - match.refuted) for match in matches}
+    kept.update(_near_the_best(by_wording, MOST_BY_WORDING, 0), _near_the_best(by_job, MOST_BY_JOB, FAINT_JOB))
     names = {bare_name(match.profile.name) for match in kept}  # A copy stays too, for it may win the tiebreak.
     return [match for match in matches if bare_name(match.profile.name) in names]
 

@@ -49,9 +49,8 @@ class HostListing:
     """The skills that Claude Code says that it has loaded."""
 
     def __init__(self) -> None:
-        self.names = (
-            b""  # Four bytes of checksum for each, which is quick to store and to search. Empty if unknown.
-        )
+        # Four bytes of checksum for each, which are quick to store and to search. Empty if unknown.
+        self.names = b""
         self.listed_at = ""
         self.lacks_skill_tool = False
         self.fileless: dict[str, tuple[str, str, bytes]] = {}  # Listed skills that have no file.
@@ -62,6 +61,7 @@ class HostListing:
         self.names += b"".join([checksum(name).to_bytes(4) for name in names])
 
     def holds(self, name: str) -> bool:
+        """Among 10,000 names, one in 100,000 that is absent passes by chance."""
         return checksum(name).to_bytes(4) in self.names
 
 
