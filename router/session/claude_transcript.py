@@ -60,7 +60,7 @@ class ClaudeTranscript(Transcript):
         if record.get("isSidechain") or record.get("isMeta") or record.get("isCompactSummary"):
             return
         if record.get("subtype") == "compact_boundary":
-            self.note_compaction()
+            self.note_compaction(at)
         elif kind == "skill_listing":
             self._take_listing(attachment, at)
         elif kind == "assistant":

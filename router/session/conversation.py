@@ -8,6 +8,7 @@ from router.storage.cache import expire, is_hash, pack, unpack
 from router.storage.home import private_path
 from router.storage.log import log_failure
 from router.system.locks import Locked
+from router.text import timestamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,6 +75,7 @@ class Notes:
         self.awaited: list[str] = []  # The skills in the last note, until the model has judged it.
         self.awaited_terms: list[str] = []  # The hashed request that the note was for.
         self.awaited_since = 0  # The turn before that request.
+        self.awaited_at = ""  # When the note was sent.
         self.is_answered = False
         self.counted: list[str] = []  # The invocations that `sm stats` has been told of.
 
@@ -81,13 +83,15 @@ class Notes:
         self.awaited = names + self.awaited
         self.awaited_terms = terms
         self.awaited_since = turn
+        self.awaited_at = timestamp(time.time())
         self.is_answered = False
         self.suggested = list(dict.fromkeys(self.suggested + names))
 
-    def forget_loaded(self) -> None:
-        """After a compaction, the model no longer has what it loaded."""
+    def forget_loaded(self, compacted_at: str = "") -> None:
+        """After a compaction, the model no longer has what it loaded. The transcript may tell of one late."""
         self.loaded = []
-        self.awaited = []
+        if not compacted_at or compacted_at >= self.awaited_at:
+            self.awaited = []
 
 
 class LastMessage:

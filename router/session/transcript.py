@@ -132,8 +132,8 @@ class Transcript:
         loaded = [name for call, (name, _) in self.invocations.items() if call not in self._compacted]
         notes.loaded = list(dict.fromkeys(notes.loaded + loaded))[-500:]
 
-    def note_compaction(self) -> None:
-        self.conversation.notes.forget_loaded()
+    def note_compaction(self, at: str = "") -> None:
+        self.conversation.notes.forget_loaded(at)
         self._compacted = set(self.invocations)
 
 

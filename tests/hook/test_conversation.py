@@ -29,6 +29,15 @@ def test_a_skill_is_named_once_until_a_compaction(box):
     assert [box.say(ASK_CHANGELOG, session).skill for session in "aba"] == ["changelog", "changelog", None]
 
 
+def test_a_compaction_that_is_written_late_does_not_cancel_a_later_note(box):
+    compaction = COMPACTION | {"timestamp": said("")["timestamp"]}
+    assert box.say(ASK_CHANGELOG, "a").skill == "changelog"
+
+    box.record("a", compaction)
+
+    assert box.say(ASK_CHANGELOG, "a").skill is None
+
+
 def test_a_skill_that_was_invoked_is_not_named(box):
     refused = called("Skill", skill="changelog")
     box.record("model", called("Skill", skill="changelog"))
