@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 FITTED = read_shipped("scoring/recurrence.json")
 # In log-odds. It keeps offers on real turns well under one in 200.
-SAME_KIND = 0.25
+SAME_KIND = 0.4
 SAME_SUBJECT = 0.15
 MOST_STEMS, MOST_CONCEPTS = 24, 5
 # A task is compared with this many before it, and joined with the closest few of those.
