@@ -30,7 +30,7 @@ def test_word_lists_are_spelled_as_the_analyser_reads(name):
     assert [entry for entry in entries(name) if " ".join(words(entry)) != entry] == []
 
 
-def test_a_symptom_finds_the_skill_that_names_the_technique(box):
+def test_a_symptom_ranks_first_the_skill_that_names_the_technique(box):
     box.two_skills().skill(
         "history-surgery", "Undo git mistakes with the reflog: recover commits and repair history."
     )
@@ -38,7 +38,7 @@ def test_a_symptom_finds_the_skill_that_names_the_technique(box):
 
     english, russian = box.batch(*messages)
 
-    assert english["skill"] == russian["ranking"][0]["skill"] == "history-surgery"
+    assert english["ranking"][0]["skill"] == russian["ranking"][0]["skill"] == "history-surgery"
     assert "lexicon" in box.sm("match", messages[0]).stdout
 
 
