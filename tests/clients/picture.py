@@ -34,6 +34,7 @@ def converse(box):
             screen.type(message)
             text = screen.wait_for(lambda text, ending=ending: ending in text and "? for shortcuts" in text)
     turns = text[text.index(f"❯ {TURNS[0][0]}") :].partition("────")[0]
+    turns = re.sub(r"Reply \d+\. ", "", turns)  # The mock numbers its replies.
     return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m)^(✻ .*\n| {40,}.*)", "", turns)).strip()  # Less the status lines.
 
 
