@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 # Raise this when the shape of a view, a profile or a conversation changes.
-CACHE_FORMAT = 5
+CACHE_FORMAT = 6
 
 
 def pack(value: "Any") -> bytes:
