@@ -1,7 +1,6 @@
 """Applies a linear classifier that training/jobs.py has fitted with scikit-learn, by lookup and addition."""
 
 import os
-from bisect import bisect_left
 from math import exp, sqrt
 
 from router.jobs.kinds import Chances
@@ -23,7 +22,8 @@ class Classifier:
     def __init__(self, tables: Tables) -> None:
         self.path = tables.path
         self.labels = str(tables.array("labels"), "ascii").split()
-        self._keys, self._weights, self._squares = map(tables.array, ("keys", "weights", "squares"))
+        self._tables = tables
+        self._weights, self._squares = tables.array("weights"), tables.array("squares")
         self._biases, self._step = tables.array("biases"), tables.array("step")[0]
         self._rows: dict[str, tuple[int, float] | None] = Memo(self._row_of, MOST_REMEMBERED)
 
@@ -40,10 +40,10 @@ class Classifier:
 
     def _row_of(self, feature: str) -> tuple[int, float] | None:
         """With the square of the feature's TF-IDF weight."""
-        key, width = key_of(feature), len(self.labels)
-        at = bisect_left(self._keys, key, 0, len(self._keys) - 1)
-        if self._keys[at] != key:
+        at = self._tables.position("keys", key_of(feature))
+        if at < 0:
             return None
+        width = len(self.labels)
         spread = bytearray(4 * width)
         spread[::4] = bytes(self._weights[at * width : (at + 1) * width]).translate(_PLUS_128)
         return int.from_bytes(spread, "little"), self._squares[at]

@@ -83,7 +83,7 @@ def decide(message: Message, context: Context, scorer: Scorer, attended: bool = 
     if rule := rule_against(message, scorer.library):
         return Decision(rule, whole, whole.candidates)
 
-    picks = _picks(message.request, context, scorer, whole, attended)
+    picks = _picks(message.request, context, scorer, whole.candidates, attended)
     names = [pick.name for pick in picks]
     ranking = picks + [candidate for candidate in whole.candidates if candidate.name not in names]
     if ranking:
@@ -111,9 +111,10 @@ def rule_against(message: Message, library: Library) -> Reason | None:
     return Reason("names_a_skill", skill=named.name) if named else None
 
 
-def _picks(request: Request, context: Context, scorer: Scorer, whole: Ranking, attended: bool) -> list[Candidate]:
+def _picks(
+    request: Request, context: Context, scorer: Scorer, ranking: list[Candidate], attended: bool
+) -> list[Candidate]:
     """The skill for the whole message, then one for each task in it that none so far would serve."""
-    ranking = whole.candidates
     if not ranking or ranking[0].score < SOME_TASK:
         return []
     picks = ranking[:1] if outcome_of(ranking[0], attended) in NAMED else []
