@@ -7,6 +7,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from router.scoring.decision import Decision
+
 _JSON_ESCAPES = {code: f"\\u{code:04x}" for code in range(32)}
 
 
@@ -16,8 +18,13 @@ class Reply:
         self.notices = [notice] if notice else []
         self.note = note
         self.answer = answer
-        self.outcome = ("none", "")  # For `sm stats`: the action, and the skill that was named.
+        self.decision: Decision | None = None  # Kept whole, since freeing it can wait until the reply is sent.
         self.later_work: list[Callable[[], None]] = []
+
+    @property
+    def outcome(self) -> tuple[str, str]:
+        """For `sm stats`: the action, and the skill that was named."""
+        return (self.decision.action, self.decision.skill or "") if self.decision else ("none", "")
 
     def as_json(self, host: Agent, event: str) -> str:
         """Codex ignores the whole reply if it has a key that Codex does not know."""

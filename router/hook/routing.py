@@ -6,7 +6,7 @@ from router.hosts.agent import Agent
 from router.jobs.turns import ONLY_AN_ANSWER, is_short, read_message
 from router.language.never_activate import is_remark, slash_command
 from router.language.offers import accepted_offer
-from router.language.request import Request
+from router.language.request import read_request
 from router.rules import rule_files
 from router.scoring.reasons import Reason
 from router.session.claude_transcript import ClaudeTranscript
@@ -73,7 +73,7 @@ def route(prompt: Prompt) -> Reply:
 
 def _route(prompt: Prompt, rules: "RuleBook | None") -> Reply:
     conversation = prompt.conversation
-    request = Request(prompt.text)
+    request = read_request(prompt.text)
     last_reply = prompt.transcript.last_reply() if is_short(request) else ""
     offer = accepted_offer(request, last_reply)
     message = read_message(offer or request, last_reply)
@@ -110,10 +110,10 @@ def _route(prompt: Prompt, rules: "RuleBook | None") -> Reply:
     if decision.skill:
         verdicts.await_verdict(turn, decision)
         reply = Reply(decision.notice, notes.conditional_note(decision, turn))
-        reply.outcome = decision.action, decision.skill
     elif turn.may_interrupt and decision.is_uncovered:
         from router.hook.offer_new_skill import make_offer
 
         reply = make_offer(message.request, decision.query, turn)
+    reply.decision = decision
     reply.notices += notes.advice(turn)
     return reply

@@ -15,12 +15,10 @@ from router.hook.mcp import serve_tool
 from router.hook.warnings import Stopwatch
 from router.hosts import agent_named
 from router.hosts.agent import Event
-from router.scoring.query import context_words
-from router.session.transcript import LONGEST_TOPIC_RECORD
 from router.setup import plan
 from router.setup.hook_file import registrations
 from router.setup.hosts import setup_of
-from router.storage.json_values import parse_json, text
+from router.storage.json_values import parse_json
 from router.storage.log import log, log_failure
 
 # Claude Code tells a command hook whether somebody is watching, and a server only how it was started.
@@ -46,8 +44,6 @@ class _Worker(threading.Thread):
             gc.disable()  # A collection can wait until the prompt has gone through.
             try:
                 events.answer(event, self._host_name, self._discovers, Stopwatch(), self._reply)
-                if len(prompt := text(event.get("prompt"))) < LONGEST_TOPIC_RECORD:
-                    context_words(prompt)  # Read now, so that the next message need not wait for it.
             except BaseException as error:
                 if not self._has_replied:
                     self._reply("")

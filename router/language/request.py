@@ -5,9 +5,11 @@ from itertools import groupby
 from router.language.negation import wanted_clauses
 from router.language.pastes import split_pastes
 from router.language.terms import clauses, is_unspaced_alphabet, normalised, stands_alone
+from router.storage.cache import Memo
 
 LONGEST_REQUEST = 3_000
 LONGEST_MENTION = 1_500
+MOST_REMEMBERED, LONGEST_REMEMBERED = 30, 20_000
 # A few quoted words are a name or a term of art; more are somebody else's text.
 LONGEST_QUOTED_NAME = 4
 _QUOTES = {'"': '"', "“": "”", "„": "“", "«": "»", "`": "`", "'": "'", "‘": "’"}
@@ -55,6 +57,14 @@ class Request:
                 sentence = []
         if sentence:
             self.sentences.append(Sentence(" ".join(sentence)))
+
+
+_READ: dict[str, Request] = Memo(Request, MOST_REMEMBERED)
+
+
+def read_request(message: str) -> Request:
+    """A message is read again as context for the next three, so a resident process remembers it."""
+    return _READ[message] if len(message) <= LONGEST_REMEMBERED else Request(message)
 
 
 def _shortened(text: str, limit: int) -> str:

@@ -67,7 +67,7 @@ def trigger_evidence(match: Match) -> Evidence:
         "whole_phrase": log1p(whole[0][0]) if whole else 0,
         "name": max([share for _, share, kind, _, _ in found if kind == "name"], default=0),
         # How much the skill dwells on the words of those phrases.
-        "phrase_words": match.closeness([hit for hit in match.stems if hit[0].text in phrased] + pairs),
+        "phrase_words": match.closeness_of([hit for hit in match.stems if hit[0].text in phrased] + pairs),
         "verb": sum([weight for term, weight, _ in match.headline if term.text == query.verb]),
         # The lexicon's ways of asking are the phrases of every skill that is about their concept.
         "concepts": log1p(sum(concepts)),
@@ -104,7 +104,7 @@ def intent_evidence(match: Match) -> Evidence:
         held[term] = 1 - (1 - held.get(term, 0)) * (1 - min(1, weight))
     shares = [term.weight * weight for term, weight in held.items()]
     return {
-        "closeness": match.closeness(hits),
+        "closeness": match.closeness,
         "lexicon": match.lexicon,
         "combined": match.combined,
         "log_combined": log(match.combined + 0.02),

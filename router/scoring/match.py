@@ -39,33 +39,49 @@ class Match:
         self.jobs = {job: query.jobs[job] * chance for job, chance in profile.jobs.items() if job in query.jobs}
         self.job_fit = min(1, sum(self.jobs.values()))
         self.broad_fit = self.job_fit * profile.breadth
-        votes = query.learnt.get(profile.name, {})
-        self.is_confirmed = votes.get(query.whole, 0) > CONFIRMED
-        refuted_job = JOB_DOUBT * _doubt(votes.get(query.job, 0))
-        if votes and sum([term.weight for term in query.stems if term.text in votes]) < LIKE_BEFORE * query.mass:
-            votes = {}
-        uses = votes if votes and self._is_like_earlier_uses(votes) else {}
-        self.is_learnt = self.is_confirmed or bool(uses)
-        own = self.hits(query.stems)
-        self.stems = _with_learnt(own, query.stems, uses)
-        self.pairs = _with_learnt(self._pair_hits(own), query.pairs, uses)
+        self.stems = self.hits(query.stems)
+        self.pairs = self._pair_hits()
+        self.is_confirmed = self.is_learnt = False
         # How far corrections and declines speak against this skill: 1 for the very request that was corrected.
-        against = [term.weight * _doubt(votes[term.text]) for term in query.stems if term.text in votes]
-        self.refuted = max(refuted_job, (sum(against) / query.mass) ** 2 if against else 0.0)
+        self.refuted = 0.0
+        if profile.name in query.learnt:
+            self._count_votes(query.learnt[profile.name])
         self.near_miss = ""
         if profile.near_misses and not self.is_confirmed:
             self.near_miss = profile.near_miss_like([term.text for term in query.stems], query.written)
         if self.near_miss:
             self.refuted = 1.0
-        self.cosine = self._cosine(self.stems + self.pairs)
-        self.headline = [hit for hit in self.stems if hit[2] & HEADLINE]
+        shared = self.stems + self.pairs
+        self.closeness = self.closeness_of(shared)
+        self.weights = {term: weight for term, weight, _ in shared}
         self.gained = self._gained()
-        self.weights = {term: weight for term, weight, _ in self.stems + self.pairs}
         self.lexicon = 0.0
         for term, weight in self.gained.items():
             # The lexicon fills gaps. A word that the skill itself dwells on is not counted again.
             self.lexicon += term.lexicon_weight * weight * (1 - self.weights.get(term, 0)) ** 3 / query.norm
-        self.combined = self.closeness(self.stems + self.pairs) + LEXICON_IN_INTENT * self.lexicon
+        self.combined = self.closeness + LEXICON_IN_INTENT * self.lexicon
+
+    @property
+    def cosine(self) -> float:
+        return self._cosine(self.stems + self.pairs)
+
+    @property
+    def headline(self) -> list[Hit]:
+        return [hit for hit in self.stems if hit[2] & HEADLINE]
+
+    def _count_votes(self, votes: dict[str, float]) -> None:
+        query = self.query
+        self.is_confirmed = self.is_learnt = votes.get(query.whole, 0) > CONFIRMED
+        self.refuted = JOB_DOUBT * _doubt(votes.get(query.job, 0))
+        voted_on = [term for term in query.stems if term.text in votes]
+        if not voted_on or sum([term.weight for term in voted_on]) < LIKE_BEFORE * query.mass:
+            return
+        against = sum([term.weight * _doubt(votes[term.text]) for term in voted_on])
+        self.refuted = max(self.refuted, (against / query.mass) ** 2)
+        if self._is_like_earlier_uses(votes):
+            self.is_learnt = True
+            self.stems = _with_learnt(self.stems, query.stems, votes)
+            self.pairs = _with_learnt(self.pairs, query.pairs, votes)
 
     def _is_like_earlier_uses(self, votes: dict[str, float]) -> bool:
         query = self.query
@@ -91,14 +107,14 @@ class Match:
                     found.append((term, weights[at] / FULL_WEIGHT, places[at]))
         return found
 
-    def _pair_hits(self, of_stems: list[Hit]) -> list[Hit]:
+    def _pair_hits(self) -> list[Hit]:
         """A skill holds a pair only if it holds both stems."""
-        if len(of_stems) < 2:
+        if len(self.stems) < 2:
             return []
-        held = {term.text for term, _, _ in of_stems}
+        held = {term.text for term, _, _ in self.stems}
         return self.hits([pair for pair, both in self.query.stems_of.items() if held.issuperset(both)])
 
-    def closeness(self, hits: list[Hit]) -> float:
+    def closeness_of(self, hits: list[Hit]) -> float:
         """The cosine as the curves take it: a skill with little text would otherwise be favoured."""
         return self._cosine(hits) * sqrt(self.profile.norm)
 
@@ -110,6 +126,8 @@ class Match:
             if concept in terms_about:
                 for term in terms_about[concept]:
                     weights[term] = weights.get(term, 0) + link * term.concepts[concept]
+        if not weights:
+            return weights
         gained = {term: weight for term, weight in weights.items() if weight > FAINT}
         return gained if self.stems or max(gained.values(), default=0) >= CLEAR else {}
 
@@ -125,8 +143,6 @@ def _doubt(votes: float) -> float:
 
 def _with_learnt(hits: list[Hit], terms: list[Term], votes: dict[str, float]) -> list[Hit]:
     """A learnt term counts as if the skill's description held it."""
-    if not votes:
-        return hits
     merged = {term: (weight, places) for term, weight, places in hits}
     for term in terms:
         if (count := votes.get(term.text, 0)) > 0:

@@ -7,13 +7,12 @@ from router.index.store import BACKGROUND_SKILLS, rare_pair_holders
 from router.jobs.kinds import Chances
 from router.language.files import file_words
 from router.language.frequency import PROPER, frequency
-from router.language.request import Request
+from router.language.request import Request, read_request
 from router.language.spelling import corrections, may_be_typo
 from router.language.terms import key_of, split_camel_case, stands_alone, stems, terms, words
 from router.language.wordlists import entries
 from router.learning.memory import Memory
 from router.lexicon.store import Concepts
-from router.storage.cache import Memo
 from router.storage.tables import Postings
 
 PAIR_WEIGHT = 0.6
@@ -22,9 +21,6 @@ MOST_STEMS = 64
 MOST_CONTEXT_STEMS = 14
 # Each older file or message counts this much of the one after it.
 FADE = 0.7
-# A message is context for the next three.
-_WORDS_OF: dict[str, list[str]] = Memo(lambda message: Request(message).words, 12)
-context_words = _WORDS_OF.__getitem__
 
 
 class Term:
@@ -85,7 +81,7 @@ class Query:
         if not context.terms:  # Each part of a message is read in the same context.
             context.terms = {
                 "recent_files": self._faded([file_words(path) for path in context.files]),
-                "recent_topic": self._faded(list(map(context_words, context.messages))),
+                "recent_topic": self._faded([read_request(message).words for message in context.messages]),
             }
             context.concepts = _concepts_by_source(context.terms)
         in_message = {
