@@ -13,7 +13,7 @@ from router.hosts.host import Host
 from router.hosts.roots import Roots
 from router.hosts.trust import trusted_part
 from router.index.build.builder import build_in_memory
-from router.index.cache import open_after_building
+from router.index.library import open_after_building
 from router.jobs.turns import read_message
 from router.language.request import Request
 from router.learning.memory import Memory

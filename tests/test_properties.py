@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from router.catalog.entry import UNTAUGHT, Entry
+from router.catalog import UNTAUGHT, Entry
 from router.catalog.skill import parse_skill
 from router.commands.common import current_scorer
-from router.hosts.claude.adapter import Claude
+from router.hosts.claude import Claude
 from router.index.build.profiling import profile_of
 from router.jobs.turns import read_message
 from router.language.request import Request

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from router.catalog.entry import UNTAUGHT, Entry
+from router.catalog import UNTAUGHT, Entry
 from router.catalog.skill import parse_skill
 from router.index.build.profiling import profile_of
 from router.jobs import turns

@@ -16,7 +16,7 @@ import wordfreq
 from router.catalog.skill import parse_skill
 from router.index.build.fields import fields_of
 from router.language import frequency
-from router.language.spelling import SHORTEST_TYPO
+from router.language.frequency import SHORTEST_TYPO
 from router.language.terms import stems, words
 from training.suites import read_skills
 

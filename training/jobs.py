@@ -9,8 +9,8 @@ from pathlib import Path
 
 from router.catalog.skill import Skill, parse_skill
 from router.index.build.fields import fields_of
+from router.jobs import JOBS, NO_JOBS, SCOPES
 from router.jobs.classifier import shipped
-from router.jobs.kinds import JOBS, NO_JOBS, SCOPES
 from router.jobs.skills import skill_features
 from router.jobs.turns import turn_features
 from router.language.request import Request

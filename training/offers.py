@@ -19,8 +19,7 @@ from sklearn.linear_model import LogisticRegression
 
 from router.catalog.skill import parse_skill
 from router.hosts.roots import Roots
-from router.index.cache import open_after_building
-from router.index.library import Library
+from router.index.library import Library, open_after_building
 from router.language.never_activate import silence_rule_for
 from router.language.request import Request
 from router.learning.memory import Memory

@@ -6,22 +6,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from router.catalog.entry import UNTAUGHT, Entry
+from router.catalog import UNTAUGHT, Entry
 from router.catalog.skill import parse_skill
+from router.index import open_index
 from router.index.build.fitting import index_sections
 from router.index.build.lexicon import write_lexicon
 from router.index.build.profiling import profile_of
 from router.index.build.tables import write_tables
+from router.index.lexicon import open_lexicon
 from router.index.library import Library
 from router.index.profile import Profile
-from router.index.store import open_index
 from router.index.view import View
-from router.jobs import turns
-from router.jobs.kinds import NO_JOBS
+from router.jobs import NO_JOBS, turns
 from router.language.request import Request
 from router.learning.memory import Memory
 from router.lexicon.files import SHIPPED
-from router.lexicon.store import open_lexicon
 from router.scoring.curves import Candidate
 from router.scoring.decision import rule_against
 from router.scoring.gate import OPEN_GATE

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from router.catalog.entry import SWITCHED_OFF, Entry, bare_name, shown_name, strongest_barrier
+from router.catalog import SWITCHED_OFF, Entry, bare_name, shown_name, strongest_barrier
 from router.catalog.names import held_back_error, name_on_disk, unknown_skill
 from router.catalog.problems import Problem, problem
 from router.catalog.skill import NOT_UTF8, Skill, read_skill

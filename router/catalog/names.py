@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from router.catalog.entry import bare_name, shown_name
+from router.catalog import bare_name, shown_name
 from router.errors import UserError
 
 MOST_SUGGESTED = 3

@@ -3,8 +3,8 @@
 import os
 import sys
 
+from router.catalog import shown_name
 from router.catalog.catalogue import Broken, Listing, SkillInfo
-from router.catalog.entry import shown_name
 from router.text import count, printable, shortened, with_tilde
 
 WIDEST_NAME = 36

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from router.catalog.entry import Entry
+from router.catalog import Entry
 from router.catalog.walk import Walk
 
 

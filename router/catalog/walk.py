@@ -3,11 +3,11 @@
 import os
 import stat
 
+from router.catalog import UNTAUGHT, Entry, Stamp, bare_name, is_plain_name, stamp
 from router.catalog.empty_folders import why_no_skill
-from router.catalog.entry import UNTAUGHT, Entry, Stamp, bare_name, is_plain_name, stamp
-from router.catalog.host_files import path_in, read_json
 from router.catalog.links import is_skill_by_keys, is_skill_by_place
 from router.catalog.problems import NO_PROBLEM, Problem, problem
+from router.storage.json_values import path_in, read_json
 from router.system.paths import is_link, is_within, realpath, scandir
 
 TYPE_CHECKING = False

@@ -11,8 +11,7 @@ import click
 from router.hosts import AGENTS, NAMES, agent_named, host_named
 from router.hosts.host import Host
 from router.hosts.roots import Roots
-from router.index.cache import open_after_building
-from router.index.library import Library
+from router.index.library import Library, open_after_building
 from router.index.profile import Profile
 from router.learning.history import read_history
 from router.registry.install.recovery import recover_interrupted

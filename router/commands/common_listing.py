@@ -1,7 +1,7 @@
 """For the commands that show skills' text."""
 
+from router.catalog import shown_name
 from router.catalog.catalogue import Listing
-from router.catalog.entry import shown_name
 from router.catalog.names import name_on_disk
 from router.commands.common import warn
 from router.hosts.host import Host

@@ -14,8 +14,8 @@ from router.commands.sync import synced
 from router.doctor.host_settings import obstacles
 from router.doctor.new_skills import review_newcomers
 from router.errors import UserError
-from router.hosts import AGENTS, agent_named
-from router.hosts.agent import Agent
+from router.hosts import AGENTS, agent_named, block
+from router.hosts.host import Agent
 from router.index.build.builder import builder_lock
 from router.index.survey import survey
 from router.learning.history import read_history
@@ -25,7 +25,6 @@ from router.registry.find import protocol
 from router.registry.find.row_index import copies
 from router.registry.policy import Policy, read_policy
 from router.scoring.scorer import Scorer
-from router.setup import block
 from router.setup.edits import Edit, Plan, carry_out
 from router.setup.hook_file import is_set_up
 from router.setup.hosts import setup_of
@@ -34,8 +33,7 @@ from router.setup.plan import plan_install
 from router.setup.plugin import installed_plugins, is_running_from_plugin
 from router.setup.record import Installation, Record, read_record
 from router.setup.removal import plan_uninstall
-from router.storage import contents
-from router.storage.home import home
+from router.storage import contents, home
 from router.system.shell import command_line
 from router.text import count
 

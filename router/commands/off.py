@@ -3,7 +3,7 @@
 import click
 
 from router.commands.common import agent_option, json_option, report
-from router.hosts.agent import Agent
+from router.hosts.host import Agent
 from router.setup.switching import switch
 
 

@@ -6,7 +6,7 @@ import click
 
 from router.commands.common import agent_option, current_scorer, json_option, report
 from router.doctor.status import read_status, status_lines
-from router.hosts.agent import Agent
+from router.hosts.host import Agent
 
 
 @click.command()

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import click
 
-from router.catalog.entry import UNTAUGHT, Entry, Lesson
+from router.catalog import UNTAUGHT, Entry, Lesson
 from router.catalog.names import held_back_error
 from router.commands.common import current_scorer, host_options, json_option, report, skill_names, warn
 from router.doctor.teaching import next_run, teachable_entry, waiting_skills

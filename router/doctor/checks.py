@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from router.catalog.entry import Entry
+from router.catalog import Entry
 from router.doctor.descriptions import weaknesses
 from router.doctor.finding import Finding, named
 from router.doctor.hook import hook_findings
@@ -13,15 +13,14 @@ from router.doctor.rules import rule_findings
 from router.doctor.skill_files import file_findings
 from router.errors import UserError
 from router.hosts import NAMES
-from router.hosts.agent import Agent
-from router.hosts.host import Host
+from router.hosts.host import Agent, Host
 from router.hosts.trust import FILE as TRUST_FILE
 from router.hosts.trust import Trust, folders_trusted
 from router.index.profile import Profile
 from router.learning.history import read_history
 from router.scoring.scorer import Scorer
 from router.session.personal import problems_of
-from router.storage.home import home
+from router.storage import home
 from router.system.sm_command import sm_command
 from router.text import count, shortened
 

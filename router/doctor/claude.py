@@ -7,7 +7,7 @@ from dataclasses import replace
 from router.catalog.walk import Walk
 from router.doctor.finding import Finding
 from router.doctor.layers import Layer, deciding, managed_preferences
-from router.hosts.claude.adapter import Claude
+from router.hosts.claude import Claude
 from router.setup.plugin import Plugin, enabled_plugin
 from router.storage.json_values import items
 from router.system.paths import joinpath

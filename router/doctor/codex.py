@@ -12,7 +12,7 @@ from pathlib import Path
 from router.catalog.walk import Walk, path_in
 from router.doctor.finding import Finding, named
 from router.doctor.layers import Layer, deciding, managed_preferences
-from router.hosts.agent import Agent
+from router.hosts.host import Agent
 from router.settings import LARGEST_FILE
 from router.setup.codex import EVENT_KEYS
 from router.setup.hook_file import is_ours

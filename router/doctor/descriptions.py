@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from math import hypot, sqrt
 
-from router.catalog.entry import Entry
+from router.catalog import Entry
 from router.doctor.finding import Finding, named
 from router.index.library import Library
 from router.index.profile import Profile

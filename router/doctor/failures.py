@@ -7,9 +7,9 @@ import subprocess
 import tempfile
 import time
 
-from router.hosts.agent import Agent
+from router.hosts.host import Agent
+from router.storage import home
 from router.storage.files import read_or_empty
-from router.storage.home import home
 from router.system.hook_entry import process_for
 from router.system.paths import joinpath
 

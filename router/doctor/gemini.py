@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from router.catalog.walk import Walk
 from router.doctor.finding import Finding
 from router.doctor.layers import Layer, deciding, is_closed_to_users
-from router.hosts.agent import Agent
+from router.hosts.host import Agent
 from router.setup.gemini import HOOK_NAME
 from router.setup.hosts import setup_of
 from router.storage.json_values import texts

@@ -8,14 +8,13 @@ from router.doctor.failures import LOG, failures_logged, trial_failure
 from router.doctor.finding import Finding, named
 from router.doctor.host_settings import obstacles, pending_steps
 from router.doctor.plugin import plugin_faults
-from router.hosts import AGENTS, agent_named
-from router.hosts.agent import Agent
-from router.setup import block
+from router.hosts import AGENTS, agent_named, block
+from router.hosts.host import Agent
 from router.setup.hook_file import registered_commands, registrations
 from router.setup.hosts import setup_of
 from router.setup.plan import discovers, hook_command
 from router.setup.plugin import enabled_plugin, installed_plugins
-from router.storage.home import home
+from router.storage import home
 from router.system.hook_entry import line_of, missing_parts
 from router.system.sm_command import sm_command
 from router.text import count, quoted

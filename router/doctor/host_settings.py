@@ -2,8 +2,8 @@
 
 from router.doctor import claude, codex, gemini
 from router.doctor.finding import Finding
-from router.hosts.agent import Agent
-from router.hosts.claude.adapter import Claude
+from router.hosts.claude import Claude
+from router.hosts.host import Agent
 
 
 def obstacles(host: Agent) -> list[Finding]:

@@ -3,15 +3,15 @@
 import os
 from zlib import crc32
 
-from router.catalog.entry import Entry
+from router.catalog import Entry
 from router.doctor.descriptions import weaknesses
 from router.hosts.host import Host
 from router.index.library import Library
 from router.learning.lessons import source_of
 from router.scoring.scorer import Scorer
+from router.storage import home, private_path
 from router.storage.cache import cached_files, pack, read_cached
 from router.storage.files import remove, write_atomically
-from router.storage.home import home, private_path
 from router.storage.log import log_failure
 from router.system.paths import joinpath
 

@@ -11,7 +11,7 @@ from router.registry import declines, policy
 from router.registry.install import lock, project_lock
 from router.registry.install.inventory import installed_here, read_inventory
 from router.registry.install.recovery import recover_interrupted
-from router.storage.home import home
+from router.storage import home
 from router.system.paths import joinpath
 
 MOST_FILES = 5

@@ -8,8 +8,8 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from router.catalog import UNTAUGHT, Entry, bare_name
 from router.catalog.catalogue import LONGEST_BODY
-from router.catalog.entry import UNTAUGHT, Entry, bare_name
 from router.catalog.skill import Skill, read_skill
 from router.catalog.walk import Walk
 from router.doctor.finding import Finding, named

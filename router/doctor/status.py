@@ -10,19 +10,19 @@ from router.doctor.finding import Finding
 from router.doctor.hook import hindrances
 from router.doctor.skill_files import flawed_files
 from router.doctor.teaching import waiting_skills
-from router.hosts.agent import Agent
+from router.hosts import block
+from router.hosts.host import Agent
 from router.hosts.trust import Trust
 from router.learning.history import read_history
 from router.learning.lessons import untaught_line
 from router.learning.mutes import shown_mute
 from router.scoring.scorer import Scorer
 from router.session.personal import problems_of
-from router.setup import block
 from router.setup.hook_file import registrations
 from router.setup.hosts import setup_of
 from router.setup.plan import discovers
 from router.setup.plugin import enabled_plugin, read_build
-from router.storage.home import home
+from router.storage import home
 from router.text import count, shortened
 
 MOST_FLAWED_SHOWN = 5

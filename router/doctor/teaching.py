@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
-from router.catalog.entry import Entry
+from router.catalog import Entry
 from router.catalog.names import held_back_error
 from router.doctor.descriptions import collisions, is_vague
 from router.errors import UserError

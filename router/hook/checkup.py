@@ -6,7 +6,7 @@ from router.doctor.hook import hook_findings
 from router.doctor.report import finding_lines
 from router.hook.turn import Turn
 from router.session.personal import problems_of
-from router.storage.home import home
+from router.storage import home
 from router.system.sm_command import sm_command
 
 # The full check reads and compares every skill. Past the hook's deadline, the line would go to the model.

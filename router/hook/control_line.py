@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from functools import cached_property
 
-from router.catalog.entry import bare_name
+from router.catalog import bare_name
 from router.index.library import Library
 from router.language.frequency import is_real_word
 from router.language.terms import stems

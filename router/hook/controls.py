@@ -10,10 +10,10 @@ from router.hook.teach import start_teaching
 from router.hook.turn import Turn
 from router.hook.verdicts import note_typed_command, open_turn
 from router.hook.why import explain_last
+from router.hosts import block
 from router.learning.history import is_pattern, matches
 from router.scoring.reasons import Reason
 from router.session.conversation import LastMessage
-from router.setup import block
 from router.setup.switching import switch
 from router.system.sm_command import sm_command
 from router.text import count, first_word, shortened

@@ -1,20 +1,18 @@
 """Answers a host's hook events. Rare kinds of work are imported only when they are needed."""
 
-from router.catalog.entry import stamp
+from router.catalog import stamp
 from router.errors import UserError
 from router.hook.replies import Reply
 from router.hook.routing import Prompt, route
 from router.hook.warnings import Stopwatch, slowness_warning
-from router.hosts import agent_named
-from router.hosts.agent import Agent, Event
+from router.hosts import agent_named, block
+from router.hosts.host import Agent, Event
 from router.language.never_activate import is_host_traffic
 from router.learning.stats import record
 from router.session.conversation import ConversationFile
-from router.setup import block
-from router.storage.home import home
+from router.storage import home
 from router.storage.json_values import text
 from router.storage.log import log_failure
-from router.system.spawn import start_builder
 from router.text import first_word
 
 TYPE_CHECKING = False
@@ -48,6 +46,8 @@ def _between_prompts(
 ) -> Reply:
     kind = event.get("hook_event_name")
     if kind == "ConfigChange":
+        from router.system.spawn import start_builder
+
         start_builder(host.arguments)
         return Reply()
     if kind != "SessionStart" and not host.skill_invoked(event):

@@ -4,12 +4,12 @@ from router.errors import UserError
 from router.hook.replies import Reply
 from router.hook.routing import Prompt
 from router.hook.verdicts import note_invocation, open_turn
-from router.hosts.agent import Event
+from router.hosts import block
+from router.hosts.host import Event
 from router.index.view import has_abandoned_views
 from router.learning.learnt import expire_learnt
 from router.learning.memory import expire_backgrounds
 from router.session.conversation import expire_conversations
-from router.setup import block
 from router.storage.log import log_failure
 from router.system.spawn import start_builder
 

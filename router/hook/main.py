@@ -4,6 +4,7 @@ Every message pays for every import on this path, so it does without re, json, e
 collections and dataclasses: together they take as long to load as the routing takes.
 """
 
+import _thread  # The documented low level of threading, which itself takes 5 ms to import.
 import gc
 import os
 import time
@@ -12,7 +13,6 @@ from router.errors import UserError
 from router.hook.warnings import Stopwatch
 from router.storage.json_values import mapping, parse_json
 from router.storage.log import log, log_failure
-from router.system.deadline import Deadline
 
 # The host writes the event at once, but may not close the pipe.
 INPUT_SECONDS = 1
@@ -25,7 +25,7 @@ def main(arguments: list[str]) -> None:
     gc.disable()  # The process is gone before a collection could pay off.
     stopwatch = Stopwatch(time.process_time())
     try:
-        deadline = Deadline(INPUT_SECONDS, lambda: log("OutOfTime: the hook gave up, and let the prompt through"))
+        deadline = _Deadline(INPUT_SECONDS)
         deadline.start()
         event = _read_event()
         deadline.extend(ANSWER_SECONDS)
@@ -52,3 +52,29 @@ def _read_event() -> dict[str, object]:
             except ValueError:
                 continue
     raise UserError(f"the hook's input ({len(received)} bytes) is not a whole JSON object")
+
+
+class _Deadline:
+    """When the time is up, a second thread says so in the log and ends the process with status 0."""
+
+    def __init__(self, seconds: float) -> None:
+        self._due = time.monotonic() + seconds
+        self._outcome = _thread.allocate_lock()  # Whichever thread takes it decides how the process ends.
+
+    def start(self) -> None:
+        _thread.start_new_thread(self._watch, ())
+
+    def extend(self, seconds_from_now: float) -> None:
+        self._due = time.monotonic() + seconds_from_now
+
+    def cancel(self) -> None:
+        self._outcome.acquire()
+
+    def _watch(self) -> None:
+        while (left := self._due - time.monotonic()) > 0:
+            time.sleep(left)
+        self._outcome.acquire()
+        try:
+            log("OutOfTime: the hook gave up, and let the prompt through")
+        finally:
+            os._exit(0)

@@ -7,7 +7,7 @@ from router.hook.warnings import unreported
 from router.index.profile import Profile
 from router.scoring.decision import Decision
 from router.session.personal import problems_of
-from router.storage.home import home
+from router.storage import home
 from router.text import quoted
 
 _WAY_OUT = (

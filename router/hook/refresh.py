@@ -2,7 +2,7 @@
 
 from router.hosts import host_named
 from router.index.build.builder import refresh_index
-from router.index.cache import open_after_building
+from router.index.library import open_after_building
 from router.registry.find.row_index import copies
 from router.registry.find.row_indexing import current_row_index
 from router.session.conversation import expire_conversations

@@ -1,6 +1,6 @@
 """What the hook says to a host."""
 
-from router.hosts.agent import Agent
+from router.hosts.host import Agent
 from router.text import printable
 
 TYPE_CHECKING = False

@@ -2,11 +2,10 @@
 
 from router.hook.replies import Reply
 from router.hook.warnings import Stopwatch
-from router.hosts.agent import Agent
+from router.hosts.host import Agent
 from router.jobs.turns import ONLY_AN_ANSWER, is_short, read_message
 from router.language.never_activate import is_remark, slash_command
-from router.language.offers import accepted_offer
-from router.language.request import read_request
+from router.language.request import accepted_offer, read_request
 from router.rules import rule_files
 from router.scoring.reasons import Reason
 from router.session.claude_transcript import ClaudeTranscript

@@ -14,7 +14,7 @@ from router.hook.main import ANSWER_SECONDS
 from router.hook.mcp import serve_tool
 from router.hook.warnings import Stopwatch
 from router.hosts import agent_named
-from router.hosts.agent import Event
+from router.hosts.host import Event
 from router.setup import plan
 from router.setup.hook_file import registrations
 from router.setup.hosts import setup_of

@@ -1,11 +1,11 @@
 """`/skill NAME [ARGS]` and `/sm list`, which read the skills' files."""
 
+from router.catalog import shown_name
 from router.catalog.catalogue import Listing, SkillInfo
-from router.catalog.entry import shown_name
 from router.catalog.report import listing_lines
 from router.errors import UserError
 from router.hook.replies import Reply
-from router.hosts.agent import Agent
+from router.hosts.host import Agent
 from router.hosts.trust import Trust, trusted_part
 from router.system.sm_command import sm_command
 from router.text import first_word, printable, quoted

@@ -2,7 +2,6 @@
 
 from router.errors import UserError
 from router.hook.routing import Prompt
-from router.hosts.trust import Trust
 from router.index.profile import Profile
 from router.jobs.turns import Message
 from router.learning.history import History
@@ -15,6 +14,7 @@ from router.storage.log import log_failure
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from router.hosts.trust import Trust
     from router.rules.matching import Firing
 
 
@@ -30,7 +30,7 @@ class Turn:
         self.learns = self.library.view.learns
         # Messages sent while routing was off are in the transcript, but were never seen here.
         self.follows_last_request = not messages or checksum(messages[-1]) == self.conversation.last.checksum
-        self._trust = Trust(self.host)
+        self._trust: Trust | None = None
 
     @property
     def is_attended(self) -> bool:
@@ -43,8 +43,11 @@ class Turn:
     def may_show(self, profile: Profile) -> bool:
         """Whether the skill's own text may be quoted."""
         status = self.conversation.status
-        if status.is_trusted:
+        if status.is_trusted or not self.host.may_come_from_project(profile.entry):
             return True
+        from router.hosts.trust import Trust  # Only a project's skill needs it.
+
+        self._trust = self._trust or Trust(self.host)
         may_show = self._trust.may_show(profile.entry)
         status.is_trusted = may_show and profile.entry.origin == "project"
         return may_show

@@ -5,8 +5,7 @@ import time
 from router.errors import UserError
 from router.hook.routing import Prompt
 from router.hook.turn import Turn
-from router.index.cache import open_without_waiting, sweep_if_due
-from router.index.library import Library
+from router.index.library import Library, open_without_waiting, sweep_if_due
 from router.index.profile import Profile
 from router.jobs.turns import read_message
 from router.language.request import Request

@@ -4,9 +4,9 @@ import os
 import time
 from zlib import crc32
 
+from router.storage import home, private_path
 from router.storage.cache import cached_files
 from router.storage.files import remove
-from router.storage.home import home, private_path
 from router.storage.log import log
 
 SLOW_SECONDS = 0.5

@@ -1,6 +1,7 @@
 """`/sm why`: the scores come from the conversation's record, and the words from the host's transcript."""
 
 from router.hook.turn import Turn
+from router.hosts import block
 from router.jobs.turns import Message
 from router.language.request import Request
 from router.scoring.explain import evidence_lines, points_line, reading_line
@@ -8,7 +9,6 @@ from router.scoring.match import Match
 from router.scoring.query import Query
 from router.scoring.scorer import CLOSE_CALL
 from router.session.conversation import Standing, checksum
-from router.setup import block
 
 SHOWN = 3
 

@@ -3,8 +3,7 @@
 import os
 
 from router.errors import UserError
-from router.hosts.agent import Agent
-from router.hosts.host import Host
+from router.hosts.host import Agent, Host
 
 AGENTS = ("claude", "codex", "gemini")
 NAMES = (*AGENTS, "kiso")
@@ -12,7 +11,7 @@ NAMES = (*AGENTS, "kiso")
 
 def host_named(name: str, project: str = "") -> Host:
     if name == "kiso":
-        host: Host = _adapter("router.hosts.kiso", "Kiso")(project)
+        host: Host = _adapter(name)(project)
         return host
     return agent_named(name, project)
 
@@ -23,11 +22,11 @@ def agent_named(name: str, project: str = "", working_folder: str = "") -> Agent
     if name == "claude" and not project:
         # Claude Code's working folder follows the model's `cd`, and this stays at the launch folder.
         project = os.environ.get("CLAUDE_PROJECT_DIR", "")
-    agent: Agent = _adapter(f"router.hosts.{name}.adapter", name.capitalize())(project or working_folder)
+    agent: Agent = _adapter(name)(project or working_folder)
     return agent
 
 
-def _adapter(module: str, name: str) -> type:
+def _adapter(name: str) -> type:
     """Imports only the one adapter, since the hook pays for every import."""
-    adapter: type = getattr(__import__(module, fromlist=[name]), name)
+    adapter: type = getattr(__import__(f"router.hosts.{name}", fromlist=[name.capitalize()]), name.capitalize())
     return adapter

@@ -2,11 +2,11 @@
 
 import os
 
-from router.catalog.entry import Entry, is_plain_name
+from router.catalog import Entry, is_plain_name
 from router.catalog.walk import Owner, Walk
 from router.hosts.host import Host
 from router.hosts.trust import FILE, Trust
-from router.storage.home import home
+from router.storage import home
 from router.system.paths import is_within, realpath
 
 

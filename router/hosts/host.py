@@ -1,9 +1,10 @@
-"""What every host has in common: a launch folder, the project around it, and folders of skills."""
+"""What every host has in common: a launch folder, the project around it, folders of skills, and perhaps a hook."""
 
 import os
 
-from router.catalog.entry import Entry
+from router.catalog import Entry
 from router.storage.files import read_bounded
+from router.storage.json_values import text
 from router.system.paths import abspath, expanduser, joinpath, realpath
 
 TYPE_CHECKING = False
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from router.catalog.walk import Walk
 
 LARGEST_GIT_FILE = 10_000
+Event = dict[str, object]
 
 
 class Host:
@@ -144,3 +146,35 @@ def up_to_root(folder: str, markers: list[str]) -> list[str]:
             break
         folder = os.path.dirname(folder)
     return folders
+
+
+class Agent(Host):
+    config = ""  # The user's folder for this host.
+    memory_file = ""  # The file of standing instructions, which holds the on/off block.
+    prompt_event = "UserPromptSubmit"
+    longest_note = 9_900  # In bytes. A longer one is replaced with a file and a preview.
+    about_commands = ""  # What the model must know before it runs `sm`.
+    can_fork = False  # Whether it runs a skill that says `context: fork` in a subagent.
+    hides_blocked_prompt = False  # Whether it takes suppressOriginalPrompt.
+
+    def is_own_event(self, event: Event) -> bool:
+        """False when another program has run this host's hook. That program has other skills."""
+        return True
+
+    def prompt_of(self, event: Event) -> str:
+        """What the user typed."""
+        return text(event.get("prompt"))
+
+    def transcript_of(self, event: Event) -> str:
+        return text(event.get("transcript_path"))
+
+    def skill_invoked(self, event: Event) -> str:
+        """The skill that a tool event says the model loaded, or ""."""
+        return ""
+
+    def is_attended(self, transcript_says_so: bool) -> bool:
+        raise NotImplementedError
+
+    def how_to_load(self, entry: Entry) -> str:
+        """An order to the model, with no full stop."""
+        raise NotImplementedError

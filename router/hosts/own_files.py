@@ -1,6 +1,6 @@
 """The commands and the skill that `sm init` writes, or the plugin brings. They are never routed to."""
 
-from router.catalog.entry import Entry
+from router.catalog import Entry
 from router.storage.files import read_bounded
 
 MARK = "Installed by skill-matcher"

@@ -3,7 +3,7 @@
 An untrusted project's skills are ranked and named, since the host lists them itself. Their text is never shown.
 """
 
-from router.catalog.entry import Entry
+from router.catalog import Entry
 from router.errors import UserError
 from router.hosts.host import Host
 from router.storage.documents import data_lock, read_document, write_document

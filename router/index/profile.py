@@ -3,8 +3,8 @@
 import marshal
 from bisect import bisect_left, bisect_right
 
-from router.catalog.entry import Entry, bare_name
-from router.jobs.kinds import Chances
+from router.catalog import Entry, bare_name
+from router.jobs import Chances
 from router.language.frequency import frequency
 from router.language.terms import key_of, words
 

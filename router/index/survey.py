@@ -3,7 +3,7 @@
 import os
 from hashlib import blake2b
 
-from router.catalog.entry import UNTAUGHT, Entry
+from router.catalog import UNTAUGHT, Entry
 from router.catalog.source import Source
 from router.catalog.walk import Walk
 from router.errors import UserError
@@ -12,7 +12,7 @@ from router.index.view import MOST_CHECKED_FILES, View, all_views, view_key, vie
 from router.learning import lessons
 from router.learning.team import read_team
 from router.settings import read_settings
-from router.storage.home import home
+from router.storage import home
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # An upgrade that touches these may change what a profile holds.

@@ -3,10 +3,10 @@
 import os
 from zlib import crc32
 
-from router.catalog.entry import Stamp, stamp
+from router.catalog import Stamp, stamp
 from router.hosts.host import Host
+from router.storage import home
 from router.storage.cache import Memo, cached_files, read_cached
-from router.storage.home import home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

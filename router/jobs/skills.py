@@ -1,8 +1,7 @@
 """Which jobs a skill does, going by its own text."""
 
-from router.jobs.classifier import open_classifier, shipped
-from router.jobs.features import bag, text_features
-from router.jobs.kinds import JOBS, SCOPES, Chances
+from router.jobs import JOBS, SCOPES, Chances
+from router.jobs.classifier import bag, open_classifier, shipped, text_features
 from router.language.frequency import PROPER, frequency
 from router.language.terms import stems, words
 

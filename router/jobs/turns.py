@@ -1,8 +1,7 @@
 """Which jobs a message asks for."""
 
-from router.jobs.classifier import open_classifier, shipped
-from router.jobs.features import bag, text_features
-from router.jobs.kinds import JOBS, Chances
+from router.jobs import JOBS, Chances
+from router.jobs.classifier import bag, open_classifier, shipped, text_features
 from router.language.never_activate import length_of, silence_rule_for
 from router.language.request import Request
 from router.language.terms import stems, words

@@ -4,6 +4,7 @@ import os
 from bisect import bisect_left
 from math import log
 
+from router.language.terms import stems
 from router.storage.cache import Memo
 from router.storage.tables import map_file
 from router.system.paths import joinpath
@@ -15,6 +16,7 @@ PROPER = 0.5
 # A search goes by halves down to a block of this many bytes, and then straight through it.
 BLOCK, LONGEST_LINE = 1_024, 200
 MOST_REMEMBERED = 8_000
+SHORTEST_TYPO = 5
 
 
 class Frequency:
@@ -68,3 +70,8 @@ frequency = _FREQUENCIES.__getitem__
 
 def is_real_word(stem: str) -> bool:
     return frequency(stem).is_known or bool(_FILES[DICTIONARY].columns(stem, _FILES[DICTIONARY].line_end))
+
+
+def may_be_typo(word: str) -> bool:
+    is_plain = SHORTEST_TYPO <= len(word) <= 25 and word.isalpha() and word.isascii()
+    return is_plain and any(not is_real_word(stem) for stem in stems([word]))

@@ -4,7 +4,8 @@ from itertools import groupby
 
 from router.language.negation import wanted_clauses
 from router.language.pastes import split_pastes
-from router.language.terms import clauses, is_unspaced_alphabet, normalised, stands_alone
+from router.language.terms import clauses, is_unspaced_alphabet, normalised, stands_alone, words
+from router.language.wordlists import entries
 from router.storage.cache import Memo
 
 LONGEST_REQUEST = 3_000
@@ -15,6 +16,16 @@ LONGEST_QUOTED_NAME = 4
 _QUOTES = {'"': '"', "“": "”", "„": "“", "«": "»", "`": "`", "'": "'", "‘": "’"}
 _PUNCTUATION = ".,;:!?()[]<>*" + "".join(_QUOTES) + "".join(_QUOTES.values())
 _SENTENCE_ENDS = (".", "?", "!", "。")
+# A message with more sentences than this is a document, in which one sentence is no task.
+MOST_PARTS = 6
+_LINKS = frozenset(("and", "then", "also", "plus", "afterwards", "&", "+"))
+_UNSPACED_LINKS = ("然后", "然後", "另外", "顺便", "順便", "接着", "それから", "その後", "あと、", "그리고")
+END_OF_REPLY = 300
+_GO_AHEAD = frozenset(
+    """y yes yeah yep yup sure ok okay please pls lets do it that so go ahead for sounds good
+    好 的 啊 是 可 以 行 要""".split()
+)
+_OFFERS = ("me to ", "shall i ", "should i ", "要我")
 
 
 class Sentence:
@@ -107,3 +118,38 @@ def _is_location(token: str) -> bool:
         return "." in token or token[0] in "/~" or token[-1] == "/" or token.startswith("src/") or ":" in token
     is_product = extension.lower() in ("js", "net") and stem[:1].isupper()
     return len(stem) > 1 and 1 < len(extension) < 6 and extension[0].islower() and not is_product
+
+
+def parts_of(request: Request) -> list[str]:
+    """Its sentences and list items, each cut again where another order is joined on. Empty if there is only one."""
+    parts = [part for sentence in request.sentences if sentence.words for part in _orders_in(sentence.text)]
+    parts = [part for part in parts if any(map(str.isalpha, part))]
+    return parts if 1 < len(parts) <= MOST_PARTS else []
+
+
+def _orders_in(sentence: str) -> list[str]:
+    for link in _UNSPACED_LINKS:
+        sentence = sentence.replace(link, " ; ")
+    parts: list[list[str]] = [[]]
+    tokens = sentence.split()
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
+        word = token.lower().rstrip(",")
+        is_link = word in _LINKS and (word in ("then", "also") or following.lower() in entries("task_verbs"))
+        if not is_link:
+            parts[-1].append(token)
+        if is_link or token.endswith(";") or (token.endswith(",") and following.lower() in entries("task_verbs")):
+            parts.append([])
+    return [" ".join(part) for part in parts if not _LINKS.issuperset(part)]
+
+
+def accepted_offer(request: Request, reply: str) -> Request | None:
+    """What the agent's closing question offered to do, if it offered one thing and the message only agrees."""
+    said = words(request.written) if reply else []
+    if not said or not _GO_AHEAD.issuperset(said):
+        return None
+    sentences = Request(reply[-END_OF_REPLY:]).sentences
+    question = sentences[-1].text.lower() if sentences and sentences[-1].is_question else ""
+    if " or " in question or "还是" in question or "還是" in question:
+        return None
+    offers = [question.partition(opening)[2] for opening in _OFFERS if opening in question]
+    return Request(offers[0].rstrip("?吗嗎 ")) if offers else None

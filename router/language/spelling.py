@@ -1,10 +1,8 @@
 """Corrects a typo to a word that the index holds. A real word is never corrected."""
 
-from router.language.frequency import is_real_word
-from router.language.terms import key_of, stems
+from router.language.terms import key_of
 from router.storage.tables import Tables
 
-SHORTEST_TYPO = 5
 # A message with more unknown words than this is jargon or another language, not a slip of the finger.
 MOST_TYPOS = 3
 
@@ -17,11 +15,6 @@ def near_keys(word: str) -> list[int]:
 def corrections(unknown: list[str], vocabularies: list[Tables]) -> dict[str, str]:
     found = {word: _correction(word, vocabularies) for word in unknown} if len(unknown) <= MOST_TYPOS else {}
     return {word: corrected for word, corrected in found.items() if corrected}
-
-
-def may_be_typo(word: str) -> bool:
-    is_plain = SHORTEST_TYPO <= len(word) <= 25 and word.isalpha() and word.isascii()
-    return is_plain and any(not is_real_word(stem) for stem in stems([word]))
 
 
 def _correction(word: str, vocabularies: list[Tables]) -> str:

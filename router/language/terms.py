@@ -1,11 +1,10 @@
 """The one analyser: text to words, stems and pairs, for skills and messages alike."""
 
 import sys
-import unicodedata
 from itertools import groupby, pairwise
 from zlib import crc32
 
-from router.language.wordlists import entries
+from router.language.wordlists import entries, lines
 from router.storage.cache import Memo
 
 if sys.version_info >= (3, 15):
@@ -51,8 +50,12 @@ def is_unspaced_alphabet(character: str) -> bool:
 
 def normalised(text: str) -> str:
     """Half-width kana, full-width Latin letters and decomposed text in their usual forms."""
+    if text.isascii():
+        return text
+    import unicodedata  # Most messages do without it.
+
     # The acute accent is typed for an apostrophe, and would become a space.
-    return text if text.isascii() else unicodedata.normalize("NFKC", text.replace("´", "'"))
+    return unicodedata.normalize("NFKC", text.replace("´", "'"))
 
 
 def _fold(code: int) -> str | None:
@@ -70,6 +73,8 @@ def _fold(code: int) -> str | None:
 
 
 def _without_accents(character: str) -> str:
+    import unicodedata
+
     kept = []
     for part in unicodedata.normalize("NFKD", character):
         category = unicodedata.category(part)
@@ -169,3 +174,24 @@ def key_of(term: str) -> int:
 
 def text_terms(text: str) -> list[str]:
     return terms(_folded(text).replace("\n", f" {_BREAK} ").split())
+
+
+def file_words(path: str) -> list[str]:
+    """What a path says of its subject: its kind of file, and the words of its last folder and name."""
+    parts = path.lower().replace("\\", "/").split("/")
+    name = parts[-1]
+    suffixes = [name[at:] for at, character in enumerate(name) if character == "."]
+    patterns = [name, *suffixes[-2:], *(f"{folder}/" for folder in parts[-4:-1])]
+    kinds = " ".join(_file_kinds().get(pattern, "") for pattern in patterns)
+    return words(f"{kinds} {' '.join(parts[-2:])}")
+
+
+_kinds: dict[str, str] = {}
+
+
+def _file_kinds() -> dict[str, str]:
+    if not _kinds:
+        for line in lines("file_kinds"):
+            patterns, _, kind = line.partition(": ")
+            _kinds.update(dict.fromkeys(patterns.split(), kind))
+    return _kinds

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from router.catalog.entry import Entry, is_plain_name
+from router.catalog import Entry, is_plain_name
 from router.catalog.skill import read_skill
 from router.system.sm_command import sm_command
 

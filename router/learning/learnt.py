@@ -9,12 +9,12 @@ import time
 from bisect import bisect_left
 from hashlib import blake2s
 
-from router.catalog.entry import Stamp, stamp
+from router.catalog import Stamp, stamp
 from router.errors import UserError
+from router.storage import home, private_path
 from router.storage.cache import Memo, is_hash
 from router.storage.documents import data_lock, read_bytes
 from router.storage.files import remove, write_atomically
-from router.storage.home import home, private_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,11 +2,11 @@
 
 import os
 
-from router.catalog.entry import UNTAUGHT, Entry, Lesson
+from router.catalog import UNTAUGHT, Entry, Lesson
 from router.errors import UserError
 from router.hosts.host import repository_of, up_to_root
+from router.storage import home
 from router.storage.documents import data_lock, read_document, write_document
-from router.storage.home import home
 from router.storage.json_values import mapping
 from router.system.paths import joinpath, realpath, relpath
 from router.text import count

@@ -4,9 +4,9 @@ import os
 
 from router.learning.history import History
 from router.learning.learnt import KEPT_SECONDS, Learnt
+from router.storage import home
 from router.storage.cache import Memo, cached_files, expire, read_cached, write_cached
 from router.storage.files import remove
-from router.storage.home import home
 
 FOLDER = "backgrounds"
 # A new project counts as having had this many messages about nothing.

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
-from router.catalog.entry import is_plain_name, shown_name
+from router.catalog import is_plain_name, shown_name
 from router.errors import UserError
 from router.hosts.host import Host
 from router.learning import team_files

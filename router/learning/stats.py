@@ -3,7 +3,7 @@
 import os
 import time
 
-from router.storage.home import home, private_path
+from router.storage import home, private_path
 from router.system.paths import OPEN_RAW, replace_file
 
 FILE = "usage.tsv"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from router.catalog.entry import UNTAUGHT, Lesson
+from router.catalog import UNTAUGHT, Lesson
 from router.catalog.walk import Walk
 from router.errors import UserError
 from router.hosts import trust
@@ -10,7 +10,7 @@ from router.hosts.host import Host
 from router.learning import mutes, team_lessons
 from router.learning.lessons import merged
 from router.learning.team_files import is_trusted, team_folder
-from router.storage.home import home
+from router.storage import home
 from router.system.paths import joinpath
 
 # Past this, as with the skills' own files, an edit in place is left to the detached check.

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from router.errors import UserError
 from router.hosts.host import Host
 from router.hosts.trust import Trust, require_inside
+from router.storage import home
 from router.storage.files import read_or_empty, read_text, remove, write_atomically
-from router.storage.home import home
 from router.system.paths import joinpath, realpath
 
 LARGEST_FILE = 1_000_000

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from urllib.parse import quote, unquote
 
-from router.catalog.entry import Lesson
+from router.catalog import Lesson
 from router.errors import UserError
 from router.hosts.host import Host
 from router.learning import lessons, team_files

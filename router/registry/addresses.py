@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from router.registry.package import parse_name
 from router.settings import read_settings
-from router.storage.home import home
+from router.storage import home
 from router.storage.json_values import text, texts
 
 

@@ -7,9 +7,9 @@ import time
 from jiter import from_json
 
 from router.registry.policy import Policy
+from router.storage import private_path
 from router.storage.documents import data_lock
 from router.storage.files import remove, write_atomically
-from router.storage.home import private_path
 from router.storage.json_values import mapping, text
 from router.storage.log import log_failure
 from router.text import timestamp

@@ -8,7 +8,7 @@ from router.registry.package import GITHUB, Package, folder_name, parse_name
 from router.registry.row import Row
 from router.registry.wording import first_few
 from router.settings import has_file
-from router.storage.home import home
+from router.storage import home
 from router.text import quoted, without_login
 
 FILE = "policy.yaml"

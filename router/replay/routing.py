@@ -4,13 +4,12 @@ import functools
 import os
 
 from router.hosts import agent_named
-from router.hosts.agent import Agent
-from router.index.cache import open_after_building
+from router.hosts.host import Agent
+from router.index.library import open_after_building
 from router.index.profile import Profile
 from router.jobs.turns import ONLY_AN_ANSWER, Message, is_short, read_message
 from router.language.never_activate import is_host_traffic, slash_command
-from router.language.offers import accepted_offer
-from router.language.request import Request
+from router.language.request import Request, accepted_offer
 from router.learning.history import read_history
 from router.learning.memory import Background
 from router.replay.outcomes import Outcome, Replayed, Sample, Use, Verdict

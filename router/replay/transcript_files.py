@@ -7,13 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from router.catalog.host_files import path_in
 from router.hosts import agent_named
 from router.hosts.host import Host
 from router.replay.reading import lines_of
 from router.session.transcript import Record, record_of
 from router.storage.files import read_bounded
-from router.storage.json_values import mapping
+from router.storage.json_values import mapping, path_in
 from router.system.paths import is_within, realpath
 
 # Below each host's own folder. Subagents' files lie deeper.

@@ -3,7 +3,7 @@
 import os
 
 from router.hosts.host import Host, folder_from_environment
-from router.storage.home import home
+from router.storage import home
 
 FILE = "rules.yaml"
 SKILL_RULES_FILE = "skill-rules.json"

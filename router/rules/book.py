@@ -3,15 +3,15 @@
 import os
 from zlib import crc32
 
-from router.catalog.entry import stamp
+from router.catalog import stamp
 from router.errors import UserError
 from router.hosts.host import Host
 from router.hosts.trust import Trust
 from router.rules import SKILL_RULES_FILE, rule_files
 from router.rules.matching import Firing, Row, Rule, Subject, place_in
+from router.storage import home, private_path
 from router.storage.cache import read_cached, write_cached
 from router.storage.files import read_text
-from router.storage.home import home, private_path
 from router.system.paths import is_within, realpath
 from router.text import with_tilde
 

@@ -3,7 +3,7 @@
 from math import exp
 
 from router.index.profile import Profile
-from router.jobs.kinds import JOBS
+from router.jobs import JOBS
 from router.language.terms import words
 from router.scoring.evidence import (
     background_evidence,

@@ -3,8 +3,7 @@
 from router.index.library import Library
 from router.jobs.turns import Message, jobs_asked
 from router.language.never_activate import names_called, silence_rule_for
-from router.language.request import Request
-from router.language.tasks import parts_of
+from router.language.request import Request, parts_of
 from router.language.terms import stems, words
 from router.scoring.curves import Candidate
 from router.scoring.match import mass

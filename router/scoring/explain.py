@@ -1,9 +1,9 @@
 """Puts a score into words: the points, and the evidence behind each part."""
 
+from router.index.lexicon import Concepts
 from router.index.profile import TAUGHT
-from router.jobs.kinds import JOBS, reading
+from router.jobs import JOBS, reading
 from router.language.terms import stems
-from router.lexicon.store import Concepts
 from router.scoring.evidence import FAINT_JOB, WHOLE, domain_evidence, domain_hits, found_phrases
 from router.scoring.match import Hit, Match
 from router.scoring.query import Query

@@ -1,6 +1,6 @@
 """The one place that says whether a skill may be named."""
 
-from router.catalog.entry import MANUAL_ONLY, strongest_barrier
+from router.catalog import MANUAL_ONLY, strongest_barrier
 from router.index.profile import Profile
 from router.learning.history import Muted
 from router.scoring.reasons import Barrier

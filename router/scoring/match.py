@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from math import sqrt
 
+from router.index.lexicon import Concepts
 from router.index.profile import FULL_WEIGHT, HEADLINE, LEARNT, Profile
 from router.jobs.turns import has_job
 from router.learning.learnt import USE_VOTES
-from router.lexicon.store import Concepts
 from router.scoring.query import Query, Term
 
 # A term of the query, its weight in the skill (0 to 1), and the places where the skill holds it.

@@ -2,7 +2,7 @@
 
 from math import log, log1p, sqrt
 
-from router.jobs.kinds import JOBS, NO_JOBS
+from router.jobs import JOBS, NO_JOBS
 from router.language.request import Request
 from router.language.wordlists import entries, phrase_length
 from router.scoring.curves import FITTED, Candidate

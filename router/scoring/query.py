@@ -2,17 +2,15 @@
 
 from math import hypot, log
 
+from router.index import BACKGROUND_SKILLS, rare_pair_holders
+from router.index.lexicon import Concepts
 from router.index.library import Library
-from router.index.store import BACKGROUND_SKILLS, rare_pair_holders
-from router.jobs.kinds import Chances
-from router.language.files import file_words
-from router.language.frequency import PROPER, frequency
+from router.jobs import Chances
+from router.language.frequency import PROPER, frequency, may_be_typo
 from router.language.request import Request, read_request
-from router.language.spelling import corrections, may_be_typo
-from router.language.terms import key_of, split_camel_case, stands_alone, stems, terms, words
+from router.language.terms import file_words, key_of, split_camel_case, stands_alone, stems, terms, words
 from router.language.wordlists import entries
 from router.learning.memory import Memory
-from router.lexicon.store import Concepts
 from router.storage.tables import Postings
 
 PAIR_WEIGHT = 0.6
@@ -108,7 +106,12 @@ class Query:
             for word in dict.fromkeys(request.words[:100])
             if word in typed and may_be_typo(word) and not library.holds(stems([word])[0])
         ]
-        return corrections(unknown, [*self._index.layers, self.lexicon.tables]) | _joined_words(request, library)
+        joined = _joined_words(request, library)
+        if not unknown:
+            return joined
+        from router.language.spelling import corrections  # Most messages have no typo.
+
+        return corrections(unknown, [*self._index.layers, self.lexicon.tables]) | joined
 
     def _faded(self, texts: list[list[str]]) -> list[Term]:
         self.words += [word for text in texts for word in text]

@@ -1,6 +1,6 @@
 """Scores a message against a library, and says what a score leads to."""
 
-from router.catalog.entry import ORIGINS
+from router.catalog import ORIGINS
 from router.index.library import Library
 from router.index.profile import Profile
 from router.jobs.turns import Message

@@ -2,10 +2,10 @@
 
 from math import sqrt
 
-from router.catalog.entry import bare_name
+from router.catalog import bare_name
+from router.index.lexicon import Concepts
 from router.index.library import Library
 from router.index.profile import Profile
-from router.lexicon.store import Concepts
 from router.scoring.gate import Gate
 from router.scoring.match import Match, dot
 from router.scoring.query import Query

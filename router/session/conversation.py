@@ -4,8 +4,8 @@ import os
 import time
 from zlib import crc32
 
+from router.storage import private_path
 from router.storage.cache import expire, is_hash, pack, unpack
-from router.storage.home import private_path
 from router.storage.log import log_failure
 from router.system.locks import Locked
 from router.text import timestamp

@@ -5,15 +5,14 @@ It adds the bundled skills and those in folders that no walk reaches, and takes 
 
 import os
 
-from router.catalog.entry import UNTAUGHT, Entry
-from router.hosts.claude.adapter import NOTICE_SECONDS, Claude
-from router.hosts.own_files import OWN_NAMES
+from router.catalog import UNTAUGHT, Entry
+from router.hosts.claude import NOTICE_SECONDS, Claude
 from router.index.library import Library
 from router.index.profile import Profile
 from router.scoring.reasons import Barrier
 from router.session.conversation import Conversation, HostListing
+from router.storage import home
 from router.storage.cache import Memo, read_cached, write_cached
-from router.storage.home import home
 from router.storage.log import log_failure
 from router.system.paths import normpath
 from router.text import timestamp
@@ -53,6 +52,7 @@ def _entry(name: str) -> Entry:
 def _newly_listed(library: Library, listing: HostListing) -> dict[str, str]:
     if not listing.unplaced:
         return {}
+    from router.hosts.own_files import OWN_NAMES  # Only a new listing needs it.
 
     on_disk = {*OWN_NAMES, *library.names()}
     # If the disk has changed since the listing, a name with no file may be a skill just deleted.

@@ -1,11 +1,9 @@
 """The scorer as it is for this user, in one host, project and conversation."""
 
 from router.errors import UserError
-from router.hosts.claude.adapter import Claude
+from router.hosts.claude import Claude
 from router.hosts.host import Host
-from router.hosts.trust import Trust
-from router.index.cache import open_without_waiting
-from router.index.library import Library
+from router.index.library import Library, open_without_waiting
 from router.learning.history import History
 from router.learning.memory import read_memory
 from router.scoring.gate import Gate
@@ -29,6 +27,8 @@ def personal_scorer(host: Host, library: Library, history: History, conversation
 
 def _is_still_trusted(host: Host, conversation: Conversation) -> bool:
     """No view watches the host's large record for trust being taken back. It is read once in a conversation."""
+    from router.hosts.trust import Trust  # Only a team's files need it.
+
     status = conversation.status
     try:
         status.is_trusted = status.is_trusted or Trust(host).is_trusted

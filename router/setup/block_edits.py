@@ -1,7 +1,7 @@
 """Adds, changes and removes the marked block. Files are edited as bytes, and keep all of theirs."""
 
 from router.errors import UserError
-from router.setup.block import END, KEY, OUTDATED_ADVICE, START, marks
+from router.hosts.block import END, KEY, OUTDATED_ADVICE, START, marks
 from router.setup.edits import Edit, read_for_edit
 from router.setup.record import Original, Record
 

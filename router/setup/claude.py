@@ -1,6 +1,6 @@
 """How the router is registered with Claude Code."""
 
-from router.hosts.claude.adapter import Claude
+from router.hosts.claude import Claude
 from router.hosts.own_files import MARK, SKILL_DESCRIPTION, SM_DESCRIPTION
 from router.setup.host_setup import TIMEOUT_SECONDS, HostSetup
 from router.system.hook_entry import for_claude

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from router.errors import UserError
-from router.setup.block import LARGEST_FILE
+from router.hosts.block import LARGEST_FILE
 from router.setup.record import Original, Record, read_record, write_record
 from router.storage.contents import empty_folders
 from router.storage.documents import data_lock

@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from router.errors import UserError
-from router.setup.block import BOM, LARGEST_FILE, stays_in_project
+from router.hosts.block import BOM, LARGEST_FILE, stays_in_project
 from router.setup.edits import Edit, read_for_edit
 from router.setup.host_setup import HostSetup
 from router.setup.plugin import enabled_plugin

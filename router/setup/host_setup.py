@@ -1,6 +1,6 @@
 """What `sm init` and `sm doctor` need to know of a host's hooks."""
 
-from router.hosts.agent import Agent
+from router.hosts.host import Agent
 
 TIMEOUT_SECONDS = 5
 

@@ -1,6 +1,6 @@
 """Which set-up serves which host."""
 
-from router.hosts.agent import Agent
+from router.hosts.host import Agent
 from router.setup.claude import ClaudeSetup
 from router.setup.codex import CodexSetup
 from router.setup.gemini import GeminiSetup

@@ -4,7 +4,7 @@ import os
 import re
 from dataclasses import dataclass
 
-from router.setup.block import BOM
+from router.hosts.block import BOM
 from router.setup.edits import Edit, read_for_edit
 from router.setup.record import Original, Record
 from router.system.paths import joinpath, realpath, relpath

@@ -4,10 +4,9 @@ import os
 from contextlib import suppress
 
 from router.errors import UserError
-from router.hosts import AGENTS, agent_named
+from router.hosts import AGENTS, agent_named, block
 from router.hosts.own_files import FINDER
 from router.hosts.trust import folders_trusted, require_inside
-from router.setup import block
 from router.setup.hook_file import BadHookFileError, registered_commands, registrations
 from router.setup.host_setup import HostSetup
 from router.setup.hosts import setup_of

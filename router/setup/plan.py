@@ -4,10 +4,9 @@ import os
 import re
 
 from router.errors import UserError
-from router.hosts import AGENTS, agent_named
-from router.hosts.agent import Agent
+from router.hosts import AGENTS, agent_named, block
+from router.hosts.host import Agent
 from router.hosts.own_files import is_own_file
-from router.setup import block
 from router.setup.block_edits import remove_block, write_block
 from router.setup.edits import Edit, Plan
 from router.setup.git import Checkout, checkout_of

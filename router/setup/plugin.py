@@ -6,13 +6,12 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from router.catalog.host_files import json_or_empty, path_in
 from router.catalog.walk import Walk
-from router.hosts.agent import Agent
-from router.hosts.claude.adapter import Claude
+from router.hosts.claude import Claude
 from router.hosts.claude.settings import read_settings
+from router.hosts.host import Agent
 from router.hosts.own_files import PLUGIN
-from router.storage.json_values import items, mapping, text
+from router.storage.json_values import items, json_or_empty, mapping, path_in, text
 from router.system.paths import joinpath
 
 

@@ -8,9 +8,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from router.errors import UserError
+from router.storage import home
 from router.storage.documents import read_document, write_document
 from router.storage.files import remove
-from router.storage.home import home
 from router.system.paths import realpath
 
 FILE = "installations.json"

@@ -3,9 +3,8 @@
 from contextlib import suppress
 
 from router.errors import UserError
-from router.hosts import AGENTS, agent_named
+from router.hosts import AGENTS, agent_named, block
 from router.hosts.own_files import is_own_file
-from router.setup import block
 from router.setup.block_edits import remove_block
 from router.setup.edits import Edit, Plan
 from router.setup.git import checkout_of

@@ -3,9 +3,8 @@
 from contextlib import suppress
 
 from router.errors import UserError
-from router.hosts import AGENTS, agent_named
-from router.hosts.agent import Agent
-from router.setup import block
+from router.hosts import AGENTS, agent_named, block
+from router.hosts.host import Agent
 from router.setup.block_edits import write_block
 from router.setup.edits import Plan, carry_out, write_edit
 from router.setup.git import checkout_of

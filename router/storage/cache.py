@@ -5,8 +5,8 @@ import os
 import time
 from zlib import crc32
 
+from router.storage import home, private_path
 from router.storage.files import Draft, remove
-from router.storage.home import home, private_path
 from router.system.paths import replace_file, scandir
 
 TYPE_CHECKING = False

@@ -7,8 +7,8 @@ config.yaml, policy.yaml and lexicon/ are not among them: the user writes those.
 import os
 import re
 
+from router.storage import home
 from router.storage.files import remove
-from router.storage.home import home
 from router.system.paths import joinpath, normpath
 
 _HASHED = r"(known-)?[0-9a-f]{8,}(-[0-9a-f]+)*(\.[a-z]+)*"

@@ -5,8 +5,8 @@ import os
 from jiter import from_json
 
 from router.errors import UserError
+from router.storage import home, private_path
 from router.storage.files import write_atomically
-from router.storage.home import home, private_path
 from router.system.locks import Locked
 
 LARGEST_FILE = 100_000_000

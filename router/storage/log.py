@@ -4,7 +4,7 @@ import os
 import time
 
 from router.errors import UserError
-from router.storage.home import private_path
+from router.storage import private_path
 from router.system.paths import replace_file
 
 LARGEST_LOG = 200_000

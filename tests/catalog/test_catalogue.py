@@ -6,7 +6,7 @@ import pytest
 
 from router.catalog.catalogue import Listing
 from router.catalog.report import listing_lines
-from router.hosts.claude.adapter import Claude
+from router.hosts.claude import Claude
 from tests.sandbox import CHANGELOG, SQL_TUNING, skill_text, write
 
 BODY = "Follow the steps for this task."

@@ -9,7 +9,7 @@ import pytest
 from router.catalog.catalogue import Listing
 from router.catalog.skill import read_skill
 from router.commands.common import current_scorer
-from router.hosts.claude.adapter import Claude
+from router.hosts.claude import Claude
 from router.session.listed_skills import BUNDLED
 from tests.clients import trees
 from tests.clients.conftest import need

@@ -2,7 +2,7 @@
 
 from router.hook.control_line import read_control
 from router.hosts import agent_named
-from router.index.cache import open_without_waiting
+from router.index.library import open_without_waiting
 
 SKILLS = ("changelog", "sql-tuning", "pdf", "pptx", "docx", "rust", "theme", "invoices", "open-pr", "brand voice")
 CONTROLS = {

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from router.catalog.entry import UNTAUGHT, Entry
-from router.hosts.claude.adapter import Claude
+from router.catalog import UNTAUGHT, Entry
+from router.hosts.claude import Claude
 from tests.sandbox import ASK_CHANGELOG, CHANGELOG, skill_text, write
 
 

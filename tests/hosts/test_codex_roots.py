@@ -2,7 +2,7 @@
 
 import pytest
 
-from router.hosts.codex.adapter import Codex
+from router.hosts.codex import Codex
 from tests.sandbox import CHANGELOG, write
 
 

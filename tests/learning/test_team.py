@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from router.hosts.claude.adapter import Claude
+from router.hosts.claude import Claude
 from router.hosts.trust import set_trust
 from router.learning.team import read_team
 from tests.sandbox import ASK_CHANGELOG, ASK_SQL, CHANGELOG, Sandbox, write

@@ -9,7 +9,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from router.catalog.skill import read_skill
 from router.commands.common import current_scorer
-from router.hosts.claude.adapter import Claude
+from router.hosts.claude import Claude
 from router.index.build.fields import fields_of
 from router.index.build.profiling import term_weights
 from router.jobs.turns import read_message

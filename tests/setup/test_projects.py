@@ -4,8 +4,7 @@ import os
 
 import pytest
 
-from router.hosts import agent_named
-from router.setup import block
+from router.hosts import agent_named, block
 from tests.sandbox import write
 from tests.setup.steps import HOOKS, commit, git, refusal, run, tree
 from tests.setup.test_round_trip import PROJECT_HOOKS

@@ -5,8 +5,7 @@ import os
 
 import pytest
 
-from router.hosts import agent_named
-from router.setup import block
+from router.hosts import agent_named, block
 from router.setup.hook_file import is_set_up
 from router.setup.hosts import setup_of
 from tests.portability import IS_WINDOWS

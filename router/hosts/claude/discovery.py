@@ -2,16 +2,15 @@
 
 import os
 
-from router.catalog.host_files import path_in
 from router.catalog.problems import problem
 from router.catalog.walk import Owner, Walk
-from router.hosts.claude.adapter import Claude
+from router.hosts.claude import Claude
 from router.hosts.claude.marketplaces import available_plugins
 from router.hosts.claude.plugins import add_folder_plugins, add_installed_plugins
 from router.hosts.claude.settings import Settings, read_settings, switches_of
 from router.hosts.discovery import owner_of
 from router.hosts.own_files import drop_own_entries
-from router.storage.json_values import mapping
+from router.storage.json_values import mapping, path_in
 
 __all__ = ["available_plugins", "discover"]
 

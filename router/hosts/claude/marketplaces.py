@@ -2,11 +2,10 @@
 
 import os
 
-from router.catalog.host_files import json_or_empty, path_in
 from router.catalog.walk import Walk
-from router.hosts.claude.adapter import Claude
+from router.hosts.claude import Claude
 from router.hosts.claude.settings import read_settings
-from router.storage.json_values import items, mapping, text, texts
+from router.storage.json_values import items, json_or_empty, mapping, path_in, text, texts
 from router.system.paths import expanduser
 
 

@@ -1,6 +1,6 @@
 """The settings and permission rules that keep Claude Code's model from a skill."""
 
-from router.catalog.entry import MANUAL_ONLY, SWITCHED_OFF, Entry, is_plain_name
+from router.catalog import MANUAL_ONLY, SWITCHED_OFF, Entry, is_plain_name
 from router.text import quoted
 
 LONGEST_SHOWN_RULE = 100

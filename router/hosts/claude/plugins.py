@@ -2,14 +2,13 @@
 
 import os
 
-from router.catalog.entry import is_plain_name, shown_name
-from router.catalog.host_files import path_in
+from router.catalog import is_plain_name, shown_name
 from router.catalog.problems import problem
 from router.catalog.walk import Owner, Walk
-from router.hosts.claude.adapter import Claude
+from router.hosts.claude import Claude
 from router.hosts.discovery import owner_of
 from router.hosts.host import repository_of
-from router.storage.json_values import items, mapping, text, texts
+from router.storage.json_values import items, mapping, path_in, text, texts
 from router.system.paths import expanduser, is_within, joinpath, normpath, realpath
 from router.text import quoted
 

@@ -1,7 +1,7 @@
 """Reads Claude Code's settings in their layers, and turns them into the switches that the hook checks."""
 
 from router.catalog.walk import Walk
-from router.hosts.claude.adapter import Claude
+from router.hosts.claude import Claude
 from router.hosts.claude.permissions import input_pattern, names_fitting
 from router.storage.json_values import mapping, texts
 

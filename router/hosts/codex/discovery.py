@@ -3,17 +3,16 @@
 import codecs
 import os
 
-from router.catalog.entry import Entry
-from router.catalog.host_files import path_in, read_toml
+from router.catalog import Entry
 from router.catalog.problems import NO_PROBLEM, Problem, problem
 from router.catalog.skill import Skill
 from router.catalog.walk import Owner, Walk
-from router.hosts.agent import Agent
-from router.hosts.codex.adapter import Codex
+from router.hosts.codex import Codex, read_toml
 from router.hosts.discovery import keep_untrusted_names_plain, owner_of
+from router.hosts.host import Agent
 from router.hosts.own_files import drop_own_entries
 from router.storage.files import read_text
-from router.storage.json_values import items, mapping, text, texts
+from router.storage.json_values import items, mapping, path_in, text, texts
 from router.storage.yaml_text import read_mapping
 from router.system.paths import expanduser, is_within, normpath, realpath
 from router.text import quoted

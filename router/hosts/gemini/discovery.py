@@ -2,15 +2,14 @@
 
 import os
 
-from router.catalog.entry import Entry
-from router.catalog.host_files import path_in
+from router.catalog import Entry
 from router.catalog.problems import NO_PROBLEM, Problem, problem
 from router.catalog.skill import Skill
 from router.catalog.walk import Owner, Walk
 from router.hosts.discovery import keep_untrusted_names_plain, owner_of
-from router.hosts.gemini.adapter import Gemini
+from router.hosts.gemini import Gemini
 from router.hosts.own_files import drop_own_entries
-from router.storage.json_values import mapping, text, texts
+from router.storage.json_values import mapping, path_in, text, texts
 from router.system.paths import realpath
 
 _IN_NAMES = str.maketrans(dict.fromkeys(':\\/<>*?"|', "-"))

@@ -5,7 +5,7 @@ import os
 import tempfile
 import time
 
-from router.catalog.entry import stamp
+from router.catalog import stamp
 from router.catalog.source import Source
 from router.hosts.host import Host
 from router.index.build.progress import Progress
@@ -13,9 +13,9 @@ from router.index.library import Library, load_library, open_library
 from router.index.survey import Survey, survey
 from router.index.view import View, all_views, read_view, view_key
 from router.learning.memory import expire_backgrounds
+from router.storage import home, private_path
 from router.storage.cache import cached_files, discard, pack
 from router.storage.files import write_atomically
-from router.storage.home import home, private_path
 from router.system.locks import Locked
 
 UNUSED_VIEW_SECONDS = 30 * 86_400

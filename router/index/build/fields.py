@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from router.catalog.entry import UNTAUGHT, Lesson, bare_name
+from router.catalog import UNTAUGHT, Lesson, bare_name
 from router.catalog.skill import Skill
 from router.index.build.stuffing import without_stuffing
 from router.language.terms import split_camel_case

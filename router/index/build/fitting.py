@@ -13,9 +13,9 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.preprocessing import normalize
 
+from router.index import rare_pair_holders
 from router.index.build.tables import Sections, list_sections, posting_sections, spelling_sections
 from router.index.profile import HEADLINE, SINGLE, Profile
-from router.index.store import rare_pair_holders
 from router.language.terms import key_of
 from router.storage.tables import Tables
 

@@ -1,4 +1,4 @@
-"""Fits concept files into the tables that store.py reads."""
+"""Fits concept files into the tables that index/lexicon.py reads."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -6,9 +6,9 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
 from router.index.build.tables import list_sections, posting_sections, spelling_sections, write_tables
+from router.index.lexicon import PAIR_WEIGHT
 from router.language.terms import key_of, text_terms, words
 from router.lexicon.files import read_concepts
-from router.lexicon.store import PAIR_WEIGHT
 
 # How much each of a concept's texts says about a message, and about a skill.
 ASKED = {"name": 1.0, "about": 1.5, "asks": 1.0, "words": 1.0, "foreign": 2.0}
@@ -38,7 +38,7 @@ def write_lexicon(path: str, concept_files: list[str]) -> None:
 
     asked = saturated(ASKED)
     holders = np.bincount(asked.indices)
-    rarity = TfidfTransformer().fit(asked).idf_ - 1  # Without its added 1, this is the specificity of store.py.
+    rarity = TfidfTransformer().fit(asked).idf_ - 1  # Without its added 1, this is its `specificity`.
     rarity *= np.where([" " in every[at] for at in first.tolist()], PAIR_WEIGHT, 1)
     about = csr_array(saturated(ABOUT).multiply(rarity))
     about.eliminate_zeros()

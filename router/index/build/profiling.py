@@ -7,16 +7,16 @@ import re
 from array import array
 from collections import Counter
 
-from router.catalog.entry import Entry, bare_name
+from router.catalog import Entry, bare_name
 from router.catalog.skill import Skill, read_skill
 from router.index.build.fields import Fields, fields_of
+from router.index.lexicon import Lexicon
 from router.index.profile import BODY, DESCRIPTION, FULL_WEIGHT, NAME, SINGLE, TAUGHT, Phrase, Profile
 from router.jobs.skills import jobs_done
 from router.language.frequency import frequency
 from router.language.request import Request
 from router.language.terms import key_of, stems, text_terms, words
 from router.language.wordlists import entries
-from router.lexicon.store import Lexicon
 from router.text import shortened
 
 # Each field's place, its weight, and the count at which repeating a term has half its full effect.

@@ -7,11 +7,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 
-from router.catalog.entry import Entry
+from router.catalog import Entry
 from router.catalog.skill import Skill, read_skill
 from router.index.build.profiling import profile_of
+from router.index.lexicon import open_lexicon
 from router.index.profile import Profile
-from router.lexicon.store import open_lexicon
 
 FILES_PER_WORKER, DESCRIPTIONS_PER_WORKER = 200, 1_000
 MOST_WORKERS = 4

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from router.catalog.entry import Entry
+from router.catalog import Entry
+from router.index import Index, open_index
 from router.index.build.fitting import index_sections
 from router.index.build.lexicon import write_lexicon
 from router.index.build.progress import Progress
 from router.index.build.tables import write_tables
 from router.index.build.workers import read_profiles
 from router.index.profile import Profile
-from router.index.store import Index, open_index
 from router.index.survey import Survey
 from router.index.view import all_views
 from router.storage.tables import open_tables

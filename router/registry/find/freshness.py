@@ -5,8 +5,8 @@ import sys
 import time
 
 from router.registry.find.row_index import COPIES
+from router.storage import home, private_path
 from router.storage.files import remove
-from router.storage.home import home, private_path
 from router.system.spawn import start_detached
 
 FRESH_SECONDS = 7 * 86_400

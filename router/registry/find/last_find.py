@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from router.errors import UserError
 from router.registry.package import folder_name, is_skill_name, parse_name
+from router.storage import home
 from router.storage.cache import read_cached, write_cached
-from router.storage.home import home
 from router.storage.log import log_failure
 from router.text import quoted
 

@@ -8,10 +8,10 @@ from router.errors import UserError
 from router.registry.find.names import is_listed_name
 from router.registry.find.servers import quoting_failures, safe_label
 from router.registry.row import Row, parse_row, unpack_row
+from router.storage import home, private_path
 from router.storage.cache import pack, read_cached
 from router.storage.documents import parse_object
 from router.storage.files import remove, write_atomically
-from router.storage.home import home, private_path
 from router.storage.json_values import mapping, text
 from router.storage.log import log_failure
 

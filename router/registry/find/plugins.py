@@ -1,9 +1,9 @@
 """Picks the marketplace plugin, if any, that fits a phrase."""
 
-from router.catalog.entry import UNTAUGHT, Entry
+from router.catalog import UNTAUGHT, Entry
 from router.errors import UserError
+from router.index import Index
 from router.index.library import Library
-from router.index.store import Index
 from router.index.view import View
 from router.registry.declines import declined
 from router.registry.find.confidence import FOR_A_PHRASE, confidence_in

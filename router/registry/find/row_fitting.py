@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from router.catalog.entry import UNTAUGHT, Entry
+from router.catalog import UNTAUGHT, Entry
 from router.index.build import fitting
 from router.index.build.draft import Draft
 from router.index.build.external_sort import ExternalSort

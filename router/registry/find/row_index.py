@@ -4,15 +4,15 @@ import os
 from math import log
 from zlib import crc32
 
-from router.catalog.entry import stamp
+from router.catalog import stamp
+from router.index import Index
 from router.index.library import Library
 from router.index.profile import Profile
-from router.index.store import Index
 from router.index.view import View
 from router.language.terms import key_of, stems, words
 from router.registry.row import Row, unpack_row
+from router.storage import home
 from router.storage.cache import is_hash
-from router.storage.home import home
 from router.storage.tables import Tables, open_tables
 from router.system.paths import abspath
 

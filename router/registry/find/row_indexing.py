@@ -3,13 +3,13 @@
 import shutil
 from pathlib import Path
 
-from router.catalog.entry import stamp
+from router.catalog import stamp
 from router.index.build.progress import Progress
 from router.index.library import Library
 from router.registry.find.row_index import RowIndex, open_row_index, row_index_path
+from router.storage import private_path
 from router.storage.cache import cached_files, discard
 from router.storage.files import write_atomically
-from router.storage.home import private_path
 from router.storage.tables import Tables, open_tables
 from router.system.locks import Locked
 

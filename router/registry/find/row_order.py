@@ -11,7 +11,7 @@ from router.errors import UserError
 from router.registry.find.index_file import read_rows
 from router.registry.find.row_index import COPIES, MAIN_COPY
 from router.registry.row import Row, unpack_row
-from router.storage.home import home
+from router.storage import home
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;

@@ -14,9 +14,8 @@ from router.registry.find.row_index import COPIES, MAIN_COPY, copies
 from router.registry.find.servers import check_login, quoting_failures, safe_label
 from router.registry.package import folder_name, parse_name
 from router.registry.row import LONGEST_DESCRIPTION
-from router.storage import documents
+from router.storage import documents, home, private_path
 from router.storage.files import remove, write_atomically
-from router.storage.home import home, private_path
 from router.storage.json_values import text
 from router.system.paths import expanduser, replace_file
 from router.text import without_login

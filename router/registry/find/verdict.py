@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from router.catalog.entry import Entry
+from router.catalog import Entry
 from router.registry.find.offer import Offer, decline_command
 from router.registry.policy import AUTO
 from router.system.sm_command import sm_command

@@ -7,9 +7,9 @@ import re
 from router.registry.fetch.bundle import Bundle
 from router.registry.fetch.choice import skill_in
 from router.registry.package import Package
+from router.storage import home, private_path
 from router.storage.cache import expire
 from router.storage.files import read_or_empty, remove, write_atomically
-from router.storage.home import home, private_path
 from router.text import without_login
 
 FOLDER = ("cache", "held")

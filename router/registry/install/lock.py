@@ -12,9 +12,9 @@ from router.hosts.trust import require_inside
 from router.registry.install import contents
 from router.registry.line_endings import as_locked
 from router.registry.package import Package, folder_name, parse_name, parse_package
+from router.storage import home
 from router.storage.documents import read_document, write_document
 from router.storage.files import read_or_empty
-from router.storage.home import home
 from router.storage.json_values import items, mapping
 from router.system.files import can_be_named
 from router.system.paths import joinpath, realpath

@@ -11,7 +11,7 @@ from router.errors import UserError
 from router.hosts.roots import Roots
 from router.index.build import draft, external_sort, workers
 from router.index.build.fitting import index_sections
-from router.index.cache import open_after_building
+from router.index.library import open_after_building
 from router.registry.find import json_stream, row_fitting
 from router.registry.find.index_file import read_rows
 from router.registry.find.row_indexing import current_row_index

@@ -2,7 +2,7 @@
 
 import os
 
-from router.hosts.agent import Agent
+from router.hosts.host import Agent
 from router.storage.files import read_bounded
 from router.system.paths import joinpath, realpath
 
