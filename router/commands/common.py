@@ -14,12 +14,13 @@ from router.hosts.roots import Roots
 from router.index.library import Library, open_after_building
 from router.index.profile import Profile
 from router.learning.history import read_history
-from router.registry.install.recovery import recover_interrupted
+from router.registry.install import LOCK_FILE
 from router.scoring.scorer import Scorer
 from router.session.conversation import Conversation
 from router.session.personal import personal_scorer, problems_of
 from router.setup.hook_file import is_set_up
 from router.setup.hosts import setup_of
+from router.storage import home
 from router.text import printable
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -41,7 +42,6 @@ def _host_option(names: tuple[str, ...]) -> Callable[[Callable[..., None]], Call
 
 
 def _chosen_host(name: str | None) -> Host:
-
     default = next(
         (agent for agent in map(agent_named, AGENTS) if is_set_up(setup_of(agent))), agent_named(AGENTS[0])
     )
@@ -68,7 +68,6 @@ def host_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _roots(folders: tuple[str, ...]) -> Host:
-
     host = Roots(list(folders))
     for folder, _ in host.skill_folders():
         if not os.path.exists(folder):
@@ -92,7 +91,9 @@ def report(as_json: bool, facts: object, lines: list[str]) -> None:
 
 def current_scorer(host: Host, warns: bool = True) -> Scorer:
     """For the skills that a new conversation would have, with the index built first if need be."""
-    if warns:  # sm doctor reports all this itself.
+    if warns and os.path.exists(home(LOCK_FILE)):  # sm doctor reports all this itself.
+        from router.registry.install.recovery import recover_interrupted  # It takes a fifth of a command's time.
+
         for folder in recover_interrupted():
             warn(f"recovered {folder} from an update that was interrupted")
     history = read_history()

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from router.catalog import Entry
 from router.doctor.descriptions import weaknesses
 from router.doctor.finding import Finding, named
 from router.doctor.hook import hook_findings
@@ -11,6 +10,7 @@ from router.doctor.packages import damaged, package_findings, recover
 from router.doctor.report import HEADINGS
 from router.doctor.rules import rule_findings
 from router.doctor.skill_files import file_findings
+from router.doctor.trust import untrusted
 from router.errors import UserError
 from router.hosts import NAMES
 from router.hosts.host import Agent, Host
@@ -21,11 +21,9 @@ from router.learning.history import read_history
 from router.scoring.scorer import Scorer
 from router.session.personal import problems_of
 from router.storage import home
-from router.system.sm_command import sm_command
-from router.text import count, shortened
+from router.text import shortened
 
 LONGEST_PROBLEM = 600
-MOST_NAMES = 5
 
 
 def all_findings(host: Host, scorer: Scorer, in_hook: bool = False) -> list[Finding]:
@@ -75,18 +73,6 @@ def _skills(host: Host, scorer: Scorer) -> Iterator[Finding]:
     ]
     yield from _barred(scorer, profiles)
     yield from weaknesses(scorer, profiles, trust.may_show)
-
-
-def untrusted(host: Host, entries: list[Entry], trust: Trust) -> Iterator[Finding]:
-    """Nothing, unless the lack of trust holds a skill back."""
-    names = [named(entry.name) for entry in entries if entry.path and not trust.may_show(entry)]
-    if not names:
-        return
-    listed = ", ".join(names[:MOST_NAMES])
-    if len(names) > MOST_NAMES:
-        listed += ", ..."
-    problem = f"this project is not trusted, so the text of {count(len(names), 'skill')} is held back: {listed}"
-    yield Finding("untrusted", host.root, problem, f"If you trust it, run: {sm_command('trust', *host.options)}")
 
 
 def _barred(scorer: Scorer, profiles: list[Profile]) -> Iterator[Finding]:

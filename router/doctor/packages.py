@@ -8,7 +8,7 @@ from router.errors import UserError
 from router.hosts import trust
 from router.hosts.host import Host
 from router.registry import declines, policy
-from router.registry.install import lock, project_lock
+from router.registry.install import LOCK_FILE, lock, project_lock
 from router.registry.install.inventory import installed_here, read_inventory
 from router.registry.install.recovery import recover_interrupted
 from router.storage import home
@@ -60,7 +60,7 @@ def _unreadable_file() -> str:
     try:
         lock.read_lock()
     except UserError:
-        return lock.FILE
+        return LOCK_FILE
     return trust.FILE
 
 

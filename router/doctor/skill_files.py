@@ -17,7 +17,6 @@ from router.doctor.specification import breaches
 from router.hosts.host import Host
 from router.hosts.trust import Trust
 from router.index.build.fields import LONGEST_DESCRIPTION
-from router.index.library import Library
 from router.system.paths import joinpath
 
 _KEYS = (
@@ -36,18 +35,6 @@ def file_findings(host: Host, walk: Walk, trust: Trust) -> Iterator[Finding]:
         yield from _in_file(entry, walk.skill(entry), trust.may_show(entry))
     for folder, _ in host.skill_folders():
         yield from _loose_files(folder, walk)
-
-
-def flawed_files(library: Library, trust: Trust) -> list[str]:
-    """A line for each skill whose file has a fault, from the index alone: file_findings reads every file."""
-    lines = []
-    for profile in library.profiles():
-        entry = profile.entry
-        # A command file needs no frontmatter.
-        if profile.problem and not entry.is_command:
-            problem = profile.problem if trust.may_show(entry) else read_skill(entry.path).fault.discreet
-            lines.append(f"{entry.path}: {problem}")
-    return lines
 
 
 def _left_out(host: Host, walk: Walk, trust: Trust) -> Iterator[Finding]:

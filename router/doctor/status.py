@@ -4,15 +4,16 @@ from collections import Counter
 from dataclasses import dataclass
 
 from router import __version__
-from router.doctor.checks import untrusted
 from router.doctor.failures import LOG, last_logged
 from router.doctor.finding import Finding
 from router.doctor.hook import hindrances
-from router.doctor.skill_files import flawed_files
 from router.doctor.teaching import waiting_skills
+from router.doctor.trust import untrusted
 from router.hosts import block
 from router.hosts.host import Agent
 from router.hosts.trust import Trust
+from router.index.library import Library
+from router.index.profile import Profile
 from router.learning.history import read_history
 from router.learning.lessons import untaught_line
 from router.learning.mutes import shown_mute
@@ -84,11 +85,26 @@ def read_status(host: Agent, scorer: Scorer) -> Status:
         muted=sorted(history.muted),
         muted_by_project=library.view.team_muted,
         learn=library.view.learns and not history.problem,
-        skill_problems=flawed_files(library, trust),
+        skill_problems=_flawed_files(library, trust),
         problems=problems_of(scorer, history),
         home=home(),
         last_error=last_logged() or None,
     )
+
+
+def _flawed_files(library: Library, trust: Trust) -> list[str]:
+    """A line for each skill whose file has a fault, from the index alone: sm doctor reads every file."""
+    # A command file needs no frontmatter.
+    flawed = [profile for profile in library.profiles() if profile.problem and not profile.entry.is_command]
+    return [f"{profile.entry.path}: {_problem(profile, trust)}" for profile in flawed]
+
+
+def _problem(profile: Profile, trust: Trust) -> str:
+    if trust.may_show(profile.entry):
+        return profile.problem
+    from router.catalog.skill import read_skill  # It imports yaml.
+
+    return read_skill(profile.entry.path).fault.discreet
 
 
 def status_lines(status: Status, host: Agent) -> list[str]:

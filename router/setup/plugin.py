@@ -3,8 +3,7 @@
 import os
 import re
 import sys
-from dataclasses import dataclass
-from pathlib import Path
+from typing import NamedTuple
 
 from router.catalog.walk import Walk
 from router.hosts.claude import Claude
@@ -12,19 +11,17 @@ from router.hosts.claude.settings import read_settings
 from router.hosts.host import Agent
 from router.hosts.own_files import PLUGIN
 from router.storage.json_values import items, json_or_empty, mapping, path_in, text
-from router.system.paths import joinpath
+from router.system.paths import is_within, joinpath, realpath
 
 
-@dataclass(frozen=True)
-class Plugin:
+class Plugin(NamedTuple):
     identifier: str  # With its marketplace, as `claude plugin` takes it.
     data: str  # Where it builds its environment. plugin/environments.py says what is in there.
     is_enabled: bool  # In this project.
     is_managed: bool  # Whether an organisation's settings enable it.
 
 
-@dataclass(frozen=True)
-class Build:
+class Build(NamedTuple):
     is_usable: bool  # An earlier environment may go on routing after a failure.
     problem: str
     remedy: str
@@ -51,8 +48,7 @@ def enabled_plugin(host: Agent) -> Plugin | None:
 
 
 def is_running_from_plugin() -> bool:
-    environments = Path(Claude().plugins_folder, "data")
-    return Path(sys.executable).parent.resolve().is_relative_to(environments.resolve())
+    return is_within(realpath(os.path.dirname(sys.executable)), realpath(f"{Claude().plugins_folder}/data"))
 
 
 def read_build(plugin: Plugin) -> Build:

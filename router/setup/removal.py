@@ -8,7 +8,7 @@ from router.hosts.own_files import is_own_file
 from router.setup.block_edits import remove_block
 from router.setup.edits import Edit, Plan
 from router.setup.git import checkout_of
-from router.setup.hook_file import remove_hook
+from router.setup.hook_edits import remove_hook
 from router.setup.host_setup import HostSetup
 from router.setup.ignore_file import ignore_file_in
 from router.setup.installations import (

@@ -1,1 +1,3 @@
 """Installing, updating and removing packages."""
+
+LOCK_FILE = "skills-lock.json"

@@ -9,7 +9,7 @@ from typing import Any
 from router.errors import UserError
 from router.hosts import NAMES, host_named
 from router.hosts.trust import require_inside
-from router.registry.install import contents
+from router.registry.install import LOCK_FILE, contents
 from router.registry.line_endings import as_locked
 from router.registry.package import Package, folder_name, parse_name, parse_package
 from router.storage import home
@@ -19,7 +19,6 @@ from router.storage.json_values import items, mapping
 from router.system.files import can_be_named
 from router.system.paths import joinpath, realpath
 
-FILE = "skills-lock.json"
 FORMAT = 1
 LARGEST_CONVERTED = 50_000_000
 TO_DROP_EDITS = "For the locked version, move the folder away and run sm install --locked."
@@ -110,12 +109,14 @@ class Installed:
 
 
 def read_lock() -> list[Installed]:
-    document = read_document(FILE, FORMAT, {"skills": list}) or {}
+    document = read_document(LOCK_FILE, FORMAT, {"skills": list}) or {}
     found = []
     for number, entry in enumerate(items(document.get("skills")), 1):
         given: dict[str, Any] = {"shared_in": "", **mapping(entry)}
         if not _is_whole(given) or not is_safe(installed := Installed(**given)):
-            raise UserError(f"{home(FILE)}: entry {number} is damaged. Mend or delete it; nothing was changed.")
+            raise UserError(
+                f"{home(LOCK_FILE)}: entry {number} is damaged. Mend or delete it; nothing was changed."
+            )
         found.append(installed)
     return found
 
@@ -142,7 +143,7 @@ def _is_inside(path: str) -> bool:
 def write_lock(everything: list[Installed]) -> None:
     """Hold the data lock from reading to writing."""
     ordered = sorted(everything, key=lambda installed: (installed.name, installed.host, installed.project))
-    write_document(FILE, FORMAT, {"skills": list(map(_stored, ordered))})
+    write_document(LOCK_FILE, FORMAT, {"skills": list(map(_stored, ordered))})
 
 
 def _stored(installed: Installed) -> dict[str, object]:

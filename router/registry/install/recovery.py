@@ -121,7 +121,7 @@ def _read_plan(staging: str) -> tuple[str, str]:
 
 def _name_of(staging: str) -> str:
     """For a staging folder with no plan, as the first release left them."""
-    from router.catalog.skill import read_skill  # It imports yaml, and every command imports this module.
+    from router.catalog.skill import read_skill  # It imports yaml, and every command may import this module.
 
     files = [joinpath(staging, version, "SKILL.md") for version in (NEW, OLD)]
     return next((folder_name(read_skill(file).alias) for file in files if os.path.isfile(file)), "")
