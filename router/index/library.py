@@ -66,8 +66,7 @@ class Library:
 
     def find(self, name: str) -> Profile | None:
         """The skill that a person means by a name, its bare form or its alias, in any case."""
-        found = [profile for profile in self.unindexed if name.lower() in profile.spellings()]
-        found += filter(None, map(self.profile, self.index.spelled(name.lower())))
+        found = [profile for profile in self.unindexed if name.lower() in profile.spellings()] + self._indexed(name)
         return min(
             found,
             key=lambda profile: (profile.name != name, profile.name.lower() != name.lower(), len(profile.name)),
@@ -76,8 +75,10 @@ class Library:
 
     def has(self, name: str) -> bool:
         """Under exactly this name."""
-        indexed = filter(None, map(self.profile, self.index.spelled(name.lower())))
-        return name in [profile.name for profile in (*indexed, *self.unindexed)]
+        return name in [profile.name for profile in self._indexed(name) + self.unindexed]
+
+    def _indexed(self, spelling: str) -> list[Profile]:
+        return list(filter(None, map(self.profile, self.index.spelled(spelling.lower()))))
 
     def require(self, name: str) -> Profile:
         if profile := self.find(name.removeprefix("/")):

@@ -1,4 +1,4 @@
-"""How common a stem is in public skills and in English, so that rarity means something in a library of 3."""
+"""How common a stem is in public skills and in English: for rarity in a library of 3, and for telling typos."""
 
 import os
 from bisect import bisect_left

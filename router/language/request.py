@@ -1,4 +1,7 @@
-"""The request inside a message: what is asked, apart from what is only mentioned or not wanted."""
+"""The request inside a message: what is asked, apart from what is only mentioned or not wanted.
+
+It may hold several tasks (`parts_of`), or be a plain "yes" to one that the agent offered (`accepted_offer`).
+"""
 
 from itertools import groupby
 
@@ -20,6 +23,7 @@ _SENTENCE_ENDS = (".", "?", "!", "。")
 MOST_PARTS = 6
 _LINKS = frozenset(("and", "then", "also", "plus", "afterwards", "&", "+"))
 _UNSPACED_LINKS = ("然后", "然後", "另外", "顺便", "順便", "接着", "それから", "その後", "あと、", "그리고")
+# How much of the agent's last reply is searched for an offer.
 END_OF_REPLY = 300
 _GO_AHEAD = frozenset(
     """y yes yeah yep yup sure ok okay please pls lets do it that so go ahead for sounds good

@@ -1,4 +1,4 @@
-"""The one analyser: text to words, stems and pairs, for skills and messages alike."""
+"""The one analyser: text and paths to words, stems and pairs, for skills and messages alike."""
 
 import sys
 from itertools import groupby, pairwise
@@ -109,6 +109,7 @@ def _american(word: str) -> str:
 
 _FOLDING: dict[int, str | None] = Memo(_fold, MOST_REMEMBERED)
 _STEMS: dict[str, str] = Memo(_stem, MOST_REMEMBERED)
+_kinds: dict[str, str] = {}  # Of file, by pattern. Read on first use.
 
 
 def _folded(text: str) -> str:
@@ -184,9 +185,6 @@ def file_words(path: str) -> list[str]:
     patterns = [name, *suffixes[-2:], *(f"{folder}/" for folder in parts[-4:-1])]
     kinds = " ".join(_file_kinds().get(pattern, "") for pattern in patterns)
     return words(f"{kinds} {' '.join(parts[-2:])}")
-
-
-_kinds: dict[str, str] = {}
 
 
 def _file_kinds() -> dict[str, str]:

@@ -26,7 +26,8 @@ def log_failure(error: BaseException) -> None:
     frames = []
     trace = error.__traceback__
     while trace:
-        frames.append(f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}")
+        folder, file = os.path.split(trace.tb_frame.f_code.co_filename)
+        frames.append(f"{os.path.basename(folder)}/{file}:{trace.tb_lineno}")
         trace = trace.tb_next
     is_safe = isinstance(error, OSError | ImportError | UserError)
     log(f"{type(error).__name__}{f': {error}' if is_safe else ''} ({' > '.join(frames)})")

@@ -168,18 +168,9 @@ def test_a_warm_message_loads_no_heavy_module(box):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "Using skill: changelog" in done.stdout
     assert "router.scoring.decision" in loaded
-    assert not loaded & {
-        "numpy",
-        "sklearn",
-        "scipy",
-        "yaml",
-        "rapidfuzz",
-        "click",
-        "re",
-        "json",
-        "typing",
-        "collections",
-    }
+    assert not loaded & set("numpy sklearn scipy yaml rapidfuzz click re json typing collections".split())
+    # However small, each module adds half a percent of Python's start to every message.
+    assert len([name for name in loaded if name.startswith("router")]) <= 68
 
 
 def test_without_a_listing_a_skill_with_paths_waits_for_a_matching_file(box):

@@ -25,7 +25,7 @@ def write_tables(path: str, sections: Sections) -> None:
 
 def write_blocks(path: str, sections: Mapping[str, Iterable[NDArray[Any]]]) -> None:
     """As write_tables, for sections that come a block at a time."""
-    draft = f"{path}.draft"
+    draft = f"{path}.draft"  # The same each time, so that a retry replaces what a killed build has left.
     contents = {}
     try:
         with open(draft, "wb") as file:
