@@ -31,9 +31,11 @@ class History:
     def update(self, uses: dict[str, str] | None = None) -> None:
         with data_lock():
             self.read()
-            for name, at in (uses or {}).items():
-                self.last_used[name] = max(at, self.last_used.get(name, ""))
-            self._write()
+            # The host's event and its transcript both tell of a use, and a write costs a message a fifth more.
+            later = {name: at for name, at in (uses or {}).items() if at > self.last_used.get(name, "")}
+            self.last_used |= later
+            if later or not self.key:
+                self._write()
 
     def change_mutes(self, add: list[str], remove: list[str]) -> None:
         with data_lock():

@@ -148,6 +148,19 @@ def test_the_most_recently_used_wins_a_close_call(box, invoked_by):
     assert [box.say(ASK_CHARTS).skill for _ in range(2)] == ["omega", "omega"]
 
 
+def test_a_use_that_the_transcript_shows_after_its_event_is_written_once(box):
+    call = called("Skill", skill="changelog")
+    box.run_hook(box.payload("a", "PostToolUse", tool_name="Skill", tool_input={"skill": "changelog"}))
+    history = box.data / "history.json"
+    written = history.stat().st_mtime_ns
+
+    box.record("a", call)
+
+    assert box.say(ASK_SQL, "a").skill == "sql-tuning"
+    assert "changelog" in history.read_text()
+    assert history.stat().st_mtime_ns == written
+
+
 @pytest.mark.parametrize("missing", ["launch.py", "bin/python"])
 @needs_posix("the shell that guards the hook")
 def test_a_deleted_package_lets_the_prompt_through_and_is_logged(box, missing):
