@@ -21,13 +21,14 @@ from plugin.environments import (
 )
 from router import __version__
 from router.hook.mcp import TOOL, serve_tool
+from router.hook.watchdog import Call, Send, answer_calls
 from router.storage.log import log_failure
 
 if TYPE_CHECKING:
     from router.hook.server import Server
 
 RETRY_SECONDS = 60
-# Less than the timeout in hooks.json.
+# By then the prompt has been let through, and the process is of no more use.
 EARLIER_VERSION_SECONDS = 4
 CONTROLS = ("/sm", "/skill", "/skill-matcher:sm", "/skill-matcher:skill")
 PENDING = "skill-matcher is installing its dependencies in the background, and will start routing by itself."
@@ -40,36 +41,31 @@ def serve() -> None:
     starter = _Starter()
     starter.advance()
     serve_tool(starter.answer, __version__)
-    if starter.router:
-        starter.router.finish()
 
 
 class _Starter:
     """Stands in for the router until it can be loaded."""
 
     def __init__(self) -> None:
-        self.router: Server | None = None
+        self._router: Server | None = None
         self._next_retry = 0.0
         self._fault = ""
         self._said: set[str] = set()
 
-    def answer(self, arguments: dict[str, Any]) -> str:
-        if not self.router:
+    def answer(self, arguments: dict[str, Any], send: Send) -> None:
+        if not self._router:
             self.advance()
-        if self.router:
-            return self.router.answer(arguments)
-        try:
-            return self._answer_meanwhile(arguments)
-        except Exception as error:
-            log_failure(error)
-            return ""
+        if self._router:
+            self._router.answer(arguments, send)
+        else:
+            send(self._answer_meanwhile(arguments))
 
     def advance(self) -> None:
         """Loads the router if it can, and otherwise sees to it that a build is under way."""
         try:
             data().mkdir(parents=True, exist_ok=True)
             if environment := ready_environment(wanted_prefix()):
-                self.router = _load_router(environment)
+                self._router = _load_router(environment)
             elif self._is_build_due():
                 self._next_retry = time.monotonic() + RETRY_SECONDS
                 _run(bootstrap_command("detach"))
@@ -138,7 +134,7 @@ def _load_router(environment: Environment) -> "Server":
     # The host sends this event before any server is connected, so hooks.json asks only for the later ones.
     # It brings the index up to date, and deletes what has expired.
     start = {"hook_event_name": "SessionStart", "source": "startup", "session_id": "plugin", "cwd": os.getcwd()}
-    server.answer(start)
+    answer_calls(iter([Call(start, send=lambda _reply: None)]), server.answer)
     return server
 
 

@@ -10,14 +10,13 @@ import os
 import time
 
 from router.errors import UserError
+from router.hook import ANSWER_SECONDS
 from router.hook.warnings import Stopwatch
 from router.storage.json_values import mapping, parse_json
 from router.storage.log import log, log_failure
 
 # The host writes the event at once, but may not close the pipe.
 INPUT_SECONDS = 1
-# Less than the timeout that `sm init` registers, so that a stuck disk ends in the log and not on the screen.
-ANSWER_SECONDS = 3
 LARGEST_INPUT = 32_000_000
 
 

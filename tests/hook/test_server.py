@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.libraries import write_library
-from router.hook import events
-from router.hook import server as resident
+from router.hook import watchdog
 from router.index.view import MOST_CHECKED_FILES
 from tests.clients.steps import hinted_message
 from tests.records import said
@@ -114,18 +113,53 @@ def test_a_cache_that_is_cut_short_while_it_is_mapped_does_not_end_it(box, serve
     assert server.say(ASK_SQL).skill == "sql-tuning"
 
 
+def replies_to(prompts, tool):
+    sent = []
+    watchdog.answer_calls((watchdog.Call({"prompt": prompt}, sent.append) for prompt in prompts), tool)
+    return sent
+
+
 def test_a_message_that_takes_too_long_is_let_through_and_the_next_is_routed(monkeypatch):
+    release, has_sent_late = threading.Event(), threading.Event()
+
+    def tool(arguments, send):
+        if arguments["prompt"] == "stuck":
+            release.wait()
+            send("late")
+            has_sent_late.set()
+        else:
+            release.set()
+            has_sent_late.wait()
+            send(arguments["prompt"])
+
+    monkeypatch.setattr(watchdog, "ANSWER_SECONDS", 1)
+
+    assert replies_to(["stuck", "second", "third"], tool) == ["", "second", "third"]
+
+
+def test_work_that_is_stuck_after_its_reply_does_not_hold_up_the_next_message(monkeypatch):
     release = threading.Event()
 
-    def answer(event, host_name, discovers, stopwatch, send):
-        if event["prompt"] == "stuck":
+    def tool(arguments, send):
+        send(arguments["prompt"])
+        if arguments["prompt"] == "first":
             release.wait()
-        send(event["prompt"])
 
-    monkeypatch.setattr(events, "answer", answer)
-    monkeypatch.setattr(resident, "ANSWER_SECONDS", 1)
-    running = resident.Server("claude", discovers=False)
+    monkeypatch.setattr(watchdog, "ANSWER_SECONDS", 1)
 
-    assert running.answer({"prompt": "stuck"}) == ""
+    assert replies_to(["first", "second"], tool) == ["first", "second"]
     release.set()
-    assert running.answer({"prompt": "next"}) == "next"
+
+
+def test_on_a_dead_disk_messages_pass_and_threads_do_not_pile_up(monkeypatch):
+    release, tried = threading.Event(), []
+
+    def tool(arguments, send):
+        tried.append(arguments)
+        release.wait()
+
+    monkeypatch.setattr(watchdog, "ANSWER_SECONDS", 0.05)
+
+    assert replies_to(range(40), tool) == [""] * 40
+    assert 0 < len(tried) < watchdog.MOST_THREADS
+    release.set()

@@ -19,13 +19,18 @@ from tests.sandbox import write
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it runs the launcher and stubs with sh")
 
 SERVER = """
-import json, os, pathlib, types
+import json, os, pathlib, time, types
 import {dependency}
 from router.hook.mcp import serve_tool
 
+def answer(arguments, send):
+    send(json.dumps({{"systemMessage": f"{dependency} {{os.getpid()}}"}}))
+    if arguments.get("prompt"):
+        time.sleep(0.2)
+        (pathlib.Path.home() / "finished").touch()
+
 def start_server():
-    reply = json.dumps({{"systemMessage": f"{dependency} {{os.getpid()}}"}})
-    return types.SimpleNamespace(answer=lambda _: reply, finish=(pathlib.Path.home() / "finished").touch)
+    return types.SimpleNamespace(answer=answer)
 
 def main(arguments):
     serve_tool(start_server().answer)
