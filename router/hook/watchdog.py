@@ -13,8 +13,8 @@ from typing import Any
 from router.hook import ANSWER_SECONDS
 from router.storage.log import log, log_failure
 
-# A thread that waits on a dead disk cannot be ended. With this many, calls pass unanswered until one returns.
-MOST_THREADS = 16
+# A thread that waits on a dead disk cannot be ended. With this many, prompts pass unrouted until one returns.
+MOST_STUCK_WORKERS = 8
 
 Send = Callable[[str], None]
 # It may go on working after it has sent its text. If it sends none, the reply is "".
@@ -51,7 +51,8 @@ class _Worker(threading.Thread):
         for call in self._calls:
             self._call = call
             try:
-                if threading.active_count() <= MOST_THREADS:
+                others = sum([isinstance(thread, _Worker) for thread in threading.enumerate()]) - 1
+                if others < MOST_STUCK_WORKERS:
                     self._tool(call.arguments, call.reply)
             except BaseException as error:
                 call.reply("")  # First, since the log may be slow.

@@ -13,6 +13,7 @@ from benchmarks.libraries import write_library
 from router.hook import watchdog
 from router.index.view import MOST_CHECKED_FILES
 from tests.clients.steps import hinted_message
+from tests.portability import needs_posix
 from tests.records import said
 from tests.sandbox import ASK_CHANGELOG, ASK_SQL, write
 from tests.server import Server
@@ -113,6 +114,18 @@ def test_a_cache_that_is_cut_short_while_it_is_mapped_does_not_end_it(box, serve
     assert server.say(ASK_SQL).skill == "sql-tuning"
 
 
+@needs_posix
+def test_a_read_that_never_returns_does_not_end_it(box, server):
+    pipe = box.data / "cache/bundled"
+    os.mkfifo(pipe)
+    assert server.say(ASK_CHANGELOG).raw == {}
+
+    pipe.unlink()
+
+    assert server.say(ASK_CHANGELOG).skill == "changelog"
+    assert "OutOfTime" in box.log()
+
+
 def replies_to(prompts, tool):
     sent = []
     watchdog.answer_calls((watchdog.Call({"prompt": prompt}, sent.append) for prompt in prompts), tool)
@@ -161,5 +174,5 @@ def test_on_a_dead_disk_messages_pass_and_threads_do_not_pile_up(monkeypatch):
     monkeypatch.setattr(watchdog, "ANSWER_SECONDS", 0.05)
 
     assert replies_to(range(40), tool) == [""] * 40
-    assert 0 < len(tried) < watchdog.MOST_THREADS
+    assert 0 < len(tried) <= watchdog.MOST_STUCK_WORKERS
     release.set()
