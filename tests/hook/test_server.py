@@ -114,7 +114,7 @@ def test_a_cache_that_is_cut_short_while_it_is_mapped_does_not_end_it(box, serve
     assert server.say(ASK_SQL).skill == "sql-tuning"
 
 
-@needs_posix
+@needs_posix("a named pipe")
 def test_a_read_that_never_returns_does_not_end_it(box, server):
     pipe = box.data / "cache/bundled"
     os.mkfifo(pipe)
