@@ -29,7 +29,8 @@ class Timing:
 
     @property
     def ratio(self) -> float:
-        return self.median / statistics.median(self.floor)
+        """Pair by pair, since a shared machine's speed changes within a run."""
+        return statistics.median(work / floor for work, floor in zip(self.work, self.floor, strict=True))
 
     @property
     def slow_ratio(self) -> float:
