@@ -120,7 +120,7 @@ def parse_skill(text: str) -> Skill:
 
 
 def _triggers(keys: dict[str, object]) -> list[str]:
-    return [item for key in _TRIGGER_KEYS for item in _items(keys.get(key))]
+    return [item for key in _TRIGGER_KEYS if key in keys for item in _items(keys[key])]
 
 
 def _why_undescribed(value: object, head: str) -> Problem:

@@ -1,5 +1,6 @@
 """`sm list`."""
 
+import gc
 import shutil
 from dataclasses import asdict
 
@@ -22,6 +23,7 @@ def list_skills(index: bool, host: Host, as_json: bool) -> None:
 
     Example: sm list --root ./skills --index
     """
+    gc.disable()  # Every skill is kept to the end, and looking through thousands for garbage adds a fifth.
     listing = trusted_listing(host) if index else Listing(host, may_show=Trust(host).may_show)
     if as_json:
         facts = {

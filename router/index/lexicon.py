@@ -25,7 +25,7 @@ class Lexicon:
         self.tables = tables
         self.path = tables.path
         self.size = tables.count("names")
-        self._found: dict[tuple[str, str], tuple[float, Concepts]] = Memo(self._find, MOST_REMEMBERED)
+        self._found: dict[str, tuple[float, Concepts]] = Memo(self._find, MOST_REMEMBERED)
 
     def name(self, concept: int) -> str:
         return str(self.tables.item("names", concept), "utf-8")
@@ -34,29 +34,28 @@ class Lexicon:
         """A line for each concept file that was left out."""
         return self.tables.texts("problems")
 
-    def concepts(self, term: str, table: str = "asked") -> tuple[float, Concepts]:
-        """How specific a term is, and the concepts that people ask for with it (or that skills are "about")."""
-        return self._found[table, term]
+    def concepts(self, term: str) -> tuple[float, Concepts]:
+        """How specific a term is, and the concepts that people ask for with it."""
+        return self._found[term]
 
-    def _find(self, wanted: tuple[str, str]) -> tuple[float, Concepts]:
-        table, term = wanted
-        holders, _, numbers, weights = self.tables.postings(table, key_of(term))
+    def _find(self, term: str) -> tuple[float, Concepts]:
+        holders, _, numbers, weights = self.tables.postings("asked", key_of(term))
         held = {number: weight / 255 for number, weight in zip(numbers, weights, strict=True)}
         return specificity(holders, self.size), held
 
     def links(self, subject: dict[str, float]) -> Concepts:
         """Takes the weighted terms that say what a skill is about."""
-        totals: Concepts = {}
+        totals = [0.0] * self.size
         lengths = []
         for term, share in subject.items():
-            rarity, held = self.concepts(term, "about")
-            weight = share * rarity * (PAIR_WEIGHT if " " in term else 1)
+            holders, _, numbers, strengths = self.tables.postings("about", key_of(term))
+            weight = share * specificity(holders, self.size) * (PAIR_WEIGHT if " " in term else 1)
             lengths.append(weight)
-            for concept, strength in held.items():
-                totals[concept] = totals.get(concept, 0) + weight * strength
-        norm = hypot(*lengths) or 1
+            for concept, strength in zip(numbers, strengths, strict=True):
+                totals[concept] += weight * strength
+        norm = 255 * hypot(*lengths) or 1
         least = BARELY * norm
-        near = [(total / norm, concept) for concept, total in totals.items() if total > least]
+        near = [(total / norm, concept) for concept, total in enumerate(totals) if total > least]
         nearest = sorted(near, reverse=True)[:MOST_LINKS]
         shares = {concept: (cosine / nearest[0][0]) ** 2 for cosine, concept in nearest}
         # A skill that is near many concepts takes a little of each.
