@@ -1,6 +1,5 @@
 """`sm list`."""
 
-import gc
 import shutil
 from dataclasses import asdict
 
@@ -23,7 +22,6 @@ def list_skills(index: bool, host: Host, as_json: bool) -> None:
 
     Example: sm list --root ./skills --index
     """
-    gc.disable()  # Every skill is kept to the end, and looking through thousands for garbage adds a fifth.
     listing = trusted_listing(host) if index else Listing(host, may_show=Trust(host).may_show)
     if as_json:
         facts = {
